@@ -1,0 +1,38 @@
+"""Decision lists with proofs: a search proposes, and a small kernel decides.
+
+Names load on first use, so that a job pays only for the libraries it needs.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_EXPORTS = {
+    "dlsym.api.certificates": ["check"],
+    "dlsym.api.classify": ["classify"],
+    "dlsym.api.compress": ["compress"],
+    "dlsym.api.convert": ["convert"],
+    "dlsym.api.equivalence": ["equivalent", "implies", "satisfiable"],
+    "dlsym.api.explain": ["explain"],
+    "dlsym.api.models": ["load", "predict"],
+    "dlsym.api.shortest": ["shortest"],
+    "dlsym.api.tradeoff": ["tradeoff"],
+    "dlsym.core.certificate": ["Certificate"],
+    "dlsym.core.decision_list": ["DecisionList", "Rule"],
+    "dlsym.core.errors": ["InputError", "LimitError", "Undecided"],
+    "dlsym.core.literal": ["Literal"],
+    "dlsym.core.normal_forms": ["CNF", "DNF"],
+    "dlsym.core.tree": ["DecisionTree"],
+    "dlsym.core.zhegalkin": ["Zhegalkin"],
+    "dlsym.estimator": ["DecisionListClassifier"],
+}
+_HOME = {name: module for module, names in _EXPORTS.items() for name in names}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME:
+        raise AttributeError(f"module 'dlsym' has no attribute {name!r}")
+    return getattr(import_module(_HOME[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOME)

@@ -1,0 +1,3 @@
+from dlsym.cli.app import main
+
+main()

@@ -1,0 +1,42 @@
+"""What all commands share: answers go to stdout, everything else to stderr, and the status sums them up."""
+
+import json
+import sys
+from collections.abc import Mapping
+from enum import IntEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+TimeLimit = Annotated[float, typer.Option(metavar="SECONDS", help="For the whole run, checking included.")]
+CertificatePath = Annotated[
+    Path | None, typer.Option("--certificate", metavar="FILE", help="Save the proof, for `dlsym check`.")
+]
+
+
+class Exit(IntEnum):
+    YES = 0
+    NO = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+    FAULT = 4
+    INTERRUPTED = 130
+
+
+def answer(text: object, record: Mapping[str, object], as_json: bool) -> None:
+    print(json.dumps(record) if as_json else _inert(str(text)))
+
+
+def say(message: str) -> None:
+    print(_inert(message), file=sys.stderr)
+
+
+def _inert(text: str) -> str:
+    """Users' text may hold control characters, on which a terminal would act."""
+    lines = text.split("\n")
+    return "\n".join(
+        line if line.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
+        for line in lines
+    )

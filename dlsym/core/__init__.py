@@ -1,0 +1,1 @@
+"""Immutable values, their meaning and their plain text."""

@@ -1,0 +1,95 @@
+"""Files are written whole or not at all. Saved values are JSON objects that name their format and version."""
+
+import json
+import os
+import secrets
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dlsym.core.certificate import Certificate, Document
+from dlsym.core.documents import Malformed, entry, typed
+from dlsym.core.errors import InputError, LimitError
+
+FilePath = str | os.PathLike[str]
+
+VERSION = 1
+MAX_BYTES = 1 << 30
+
+
+def read_bytes(path: FilePath, limit: int = MAX_BYTES) -> bytes:
+    chunks, size = [], 0
+    try:
+        with Path(path).open("rb") as file:
+            while size <= limit and (chunk := file.read(1 << 24)):
+                chunks.append(chunk)
+                size += len(chunk)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if size > limit:
+        raise LimitError(f"{path} is larger than the limit of {limit >> 20:,} MB")
+    return b"".join(chunks)
+
+
+def write_atomically(path: FilePath, content: str | bytes) -> None:
+    """A failure or an interrupt leaves whatever was at `path` as it was."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if Path(path).exists() and not Path(path).is_file():
+            Path(path).write_bytes(data)  # A pipe or a device must not be replaced.
+        else:
+            _replace(Path(path).resolve(), data)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def write_document(path: FilePath, form: str, body: Document) -> None:
+    document = {"format": f"dlsym-{form}", "version": VERSION, **body}
+    write_atomically(path, json.dumps(document, separators=(",", ":"), default=_plain) + "\n")
+
+
+def read_document(path: FilePath, form: str) -> Document:
+    data = read_bytes(path)
+    try:
+        document = json.loads(data)
+    except json.JSONDecodeError as error:
+        raise Malformed(f"{path} is not JSON at line {error.lineno}, column {error.colno}") from None
+    except (ValueError, RecursionError):
+        raise Malformed(f"{path} is not JSON") from None
+    if not isinstance(document, dict) or document.get("format") != f"dlsym-{form}":
+        raise InputError(f"{path} is not a dlsym {form}")
+    if (version := typed(document, "version", int)) != VERSION:
+        raise InputError(f"{path} has format version {version}; this dlsym reads version {VERSION}")
+    return document
+
+
+def write_certificate(path: FilePath, certificate: Certificate) -> None:
+    body = {"kind": certificate.kind, "claim": certificate.claim, "evidence": certificate.evidence}
+    write_document(path, "certificate", body)
+
+
+def read_certificate(path: FilePath) -> Certificate:
+    document = read_document(path, "certificate")
+    return Certificate(typed(document, "kind", str), entry(document, "claim"), entry(document, "evidence"))
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".dlsym-{secrets.token_hex(8)}")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise TypeError(f"{type(value).__name__} has no JSON form")
