@@ -1,0 +1,38 @@
+"""What a single cell says: nothing, yes or no, or some text."""
+
+import datetime
+from collections.abc import Collection
+
+GAPS = frozenset({"", "?"})
+"""These mean "missing" in any column."""
+
+NUMERIC_GAPS = GAPS | {"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "."}
+"""These mean "missing" among numbers or yeses and noes, in any letter case. Among text they are text."""
+
+_WORDS = {"yes": True, "no": False, "true": True, "false": False}
+_DIGITS = {"1": True, "0": False, "1.0": True, "0.0": False}
+TRUTHS = {**_WORDS, **_DIGITS, "y": True, "n": False, "t": True, "f": False}
+_FAMILIES = ({*_WORDS, *_DIGITS}, {"yes", "no", "y", "n"}, {"true", "false", "t", "f"})
+
+
+def cell_text(value: object) -> str:
+    """A value as a CSV file would hold it, so that a table reads the same from memory and from disk."""
+    if isinstance(value, str):
+        return value.strip()
+    if value is None or value != value:
+        return ""
+    if isinstance(value, bool):
+        return str(int(value))
+    if isinstance(value, float):
+        return repr(value + 0.0).removesuffix(".0")
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+
+
+def says_yes_or_no(texts: Collection[str]) -> bool:
+    """Single letters mix only with their own words, and two spellings of yes alone are two categories."""
+    spellings = {text.lower() for text in texts}
+    if not any(spellings <= family for family in _FAMILIES):
+        return False
+    return len({TRUTHS[spelling] for spelling in spellings}) == min(2, len(set(texts))) > 0

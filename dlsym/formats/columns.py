@@ -1,0 +1,180 @@
+"""From cells to a column: of the kind that they suggest, or of the kind that a list or a claim needs."""
+
+from collections.abc import Collection, Sequence
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dlsym.core.column import MISSING, Column, Kind
+from dlsym.core.errors import InputError
+from dlsym.core.text import quoted
+from dlsym.formats.cells import GAPS, NUMERIC_GAPS, TRUTHS, cell_text, says_yes_or_no
+from dlsym.formats.numerals import MARKS, PLAIN, is_numeral, plain
+from dlsym.formats.table import Cells, Table
+
+AS_TEXT = "pass --categorical to read the column as text"
+
+MANY_NUMBERS = 8
+"""Beside this many numbers, a little text is more likely a slip than a sign of categories."""
+
+
+class Field:
+    """One column of a table, which can be read as any kind."""
+
+    def __init__(self, table: Table, name: str, cells: Cells | None = None) -> None:
+        self.table, self.name = table, name
+        self.cells = table.cells(name) if cells is None else cells
+
+    def guessed(self) -> Column:
+        if self.cells.categorical:
+            return self.text()
+        if self.cells.numeric:
+            values = self.cells.values
+            bits = (values == 0) | (values == 1)
+            if bits.all():
+                return self.boolean()
+            return self.text() if (bits | (values != values)).all() else self.number()
+        present = [text for text, gap in zip(self.texts, self._gaps, strict=True) if not gap]
+        if says_yes_or_no(present):
+            return self._yes_no_text() if self._gaps.any() else self.boolean()
+        if present and all(map(is_numeral, present)):
+            return self.number()
+        self._refuse_stray_text(present)
+        return self.text()
+
+    def read(self, kind: Kind, categories: Collection[str] = ()) -> Column:
+        if kind is Kind.TEXT:
+            return self.text(categories)
+        return self.boolean() if kind is Kind.BOOLEAN else self.number()
+
+    def boolean(self) -> Column:
+        if self.cells.numeric:
+            values = self.cells.values
+            gaps, truths = values != values, values == 1
+            known = truths | (values == 0)
+        else:
+            gaps = self._gaps
+            truths = np.array([TRUTHS.get(text.lower(), False) for text in self.texts], bool)
+            known = np.array([text.lower() in TRUTHS for text in self.texts], bool)
+        self.refuse(~known & ~gaps, "is neither yes nor no")
+        return Column.boolean(self.name, np.where(gaps, MISSING, truths)[self.cells.codes])
+
+    def text(self, categories: Collection[str] = ()) -> Column:
+        """A cell that is none of the known `categories` may be another spelling of one, as 2.0 is of 2."""
+        yes_no = says_yes_or_no(categories)
+        known, respelled = set(categories), {_meaning(text, yes_no): text for text in categories}
+        if yes_no:
+            respelled |= dict.fromkeys(NUMERIC_GAPS, "")
+        return self._categories(
+            [t if t in known or not known else respelled.get(_meaning(t, yes_no), t) for t in self.texts]
+        )
+
+    def number(self) -> Column:
+        numbers = self._floats
+        gaps = np.isnan(numbers)
+        levels, ranks = _ranked(numbers[~gaps] + 0.0)  # Adding zero turns -0.0 into 0.0.
+        codes = np.full(len(numbers), MISSING, np.int32)
+        codes[~gaps] = ranks
+        if len(levels) < len(ranks):
+            self._refuse_merged(codes)
+        return Column(self.name, Kind.NUMBER, levels, codes[self.cells.codes])
+
+    def numbers(self) -> NDArray[np.float64]:
+        """The number in each row, with NaN for a gap."""
+        return self._floats[self.cells.codes]
+
+    def refuse(self, wrong: NDArray[np.bool_], problem: str) -> None:
+        """Name the first row whose value is marked as wrong, if there is one."""
+        if wrong.any():
+            row = self.cells.first_row(wrong)
+            value = self.cells.values[self.cells.codes][row]
+            raise InputError(f"{self.table.place(row, self.name)}: {quoted(str(value)[:60])} {problem}")
+
+    @cached_property
+    def distinct(self) -> Cells:
+        return self.cells.distinct()
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return list(map(cell_text, self.distinct.values.tolist()))
+
+    @cached_property
+    def _gaps(self) -> NDArray[np.bool_]:
+        return np.array([text.lower() in NUMERIC_GAPS for text in self.texts], bool)
+
+    @cached_property
+    def _floats(self) -> NDArray[np.float64]:
+        with np.errstate(over="ignore"):
+            if self.cells.numeric:
+                numbers = self.cells.values.astype(np.float64, copy=False)
+            else:
+                numbers = np.fromiter(map(float, self._numerals), np.float64)
+        self.refuse(np.isinf(numbers), "is infinite or too large; make it a finite number, or missing")
+        return numbers
+
+    @cached_property
+    def _numerals(self) -> list[str]:
+        """The values as `float` reads them, all with the same decimal mark."""
+        texts = ["0" if gap else text for text, gap in zip(self.texts, self._gaps.tolist(), strict=True)]
+        if self.table.decimal != "." or not all(map(PLAIN.fullmatch, texts)):
+            texts = self._undressed(texts)
+        return ["nan" if gap else text for text, gap in zip(texts, self._gaps.tolist(), strict=True)]
+
+    def _undressed(self, texts: list[str]) -> list[str]:
+        point, comma = ([plain(text, mark) or "" for text in texts] for mark in MARKS)
+        if all(point) and all(comma) and point != comma:
+            if mark := self.table.decimal_mark:
+                return point if mark == "." else comma
+            unclear = np.array([p != c for p, c in zip(point, comma, strict=True)])
+            self.refuse(unclear, "could have a decimal point or a decimal comma; say which with --decimal")
+        best = min(point, comma, key=lambda reading: reading.count(""))
+        self.refuse(np.array([not is_numeral(t) for t in texts] if "" in best else []), "is not a number")
+        self.refuse(np.array([not text for text in best]), "has another decimal mark than the other numbers")
+        return best
+
+    def _yes_no_text(self) -> Column:
+        present = sorted(text for text in self.texts if text.lower() in TRUTHS)
+        return self.text({TRUTHS[text.lower()]: text.removesuffix(".0") for text in present}.values())
+
+    def _categories(self, texts: Sequence[str]) -> Column:
+        levels = sorted(set(texts) - GAPS)
+        index = {text: code for code, text in enumerate(levels)}
+        codes = np.array([index.get(text, MISSING) for text in texts], np.int32)
+        return Column(self.name, Kind.TEXT, np.array(levels, object), codes[self.distinct.codes])
+
+    def _refuse_stray_text(self, present: list[str]) -> None:
+        stray = {text for text in present if not text.isdigit() and not is_numeral(text)}
+        numbers = len(present) - len(stray)
+        if numbers >= max(MANY_NUMBERS, 4 * len(stray)):
+            wrong = np.array([text in stray for text in self.texts])
+            self.refuse(wrong, f"stands among numbers; correct it, or {AS_TEXT}")
+
+    def _refuse_merged(self, codes: NDArray[np.int32]) -> None:
+        """Values that round to the same double must be equal."""
+        exact: NDArray[Any] = self.cells.values
+        if not self.cells.numeric:
+            exact = np.array([Decimal(text) for text in self._numerals], object)
+        elif exact.dtype == np.float64 or exact.dtype.itemsize < 8 or np.abs(self._floats).max() < 2**53:
+            return
+        witness = np.empty(codes.max() + 2, exact.dtype)
+        witness[codes] = exact
+        merged = (exact != witness[codes]) & (codes != MISSING)
+        self.refuse(merged, f"differs from another number only beyond 15 digits; round them, or {AS_TEXT}")
+
+
+def _meaning(text: str, yes_no: bool) -> object:
+    if yes_no:
+        return TRUTHS.get(text.lower(), text.lower())
+    return Decimal(text) if PLAIN.fullmatch(text) else text
+
+
+def _ranked(numbers: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[Any]]:
+    """The distinct numbers, and the rank of each number. Small integers are counted instead of sorted."""
+    if len(numbers) and numbers.max() <= numbers.min() + len(numbers) and (numbers == np.rint(numbers)).all():
+        offsets = (numbers - numbers.min()).astype(np.intp)
+        occurs = np.bincount(offsets) > 0
+        return np.flatnonzero(occurs) + numbers.min(), (np.cumsum(occurs, dtype=np.int32) - 1)[offsets]
+    return np.unique(numbers, return_inverse=True)

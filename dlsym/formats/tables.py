@@ -1,0 +1,165 @@
+"""Reading a table from wherever the user keeps it, and a labelled sample from a table."""
+
+import os
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dlsym.core.column import Column
+from dlsym.core.deadline import Deadline
+from dlsym.core.errors import InputError, LimitError, Undecided
+from dlsym.core.sample import Sample
+from dlsym.core.text import counted, quoted
+from dlsym.formats.binary_tables import parquet_table, workbook_table
+from dlsym.formats.columns import Field
+from dlsym.formats.delimited import delimited_table
+from dlsym.formats.files import MAX_BYTES, read_bytes
+from dlsym.formats.frames import memory_table, vector_cells
+from dlsym.formats.labels import read_labels
+from dlsym.formats.numerals import MARKS
+from dlsym.formats.row_names import names_the_rows
+from dlsym.formats.table import Layout, Table
+
+Names = str | Iterable[object]
+"""One column name, several, or "all"."""
+
+STANDARD_INPUT = "-"
+POLLED_CELLS = 1_000_000
+"""A smaller table is always read to its end, so that even the shortest time limit gives a list."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A sample, with the table that it came from and the columns left out for naming the rows."""
+
+    sample: Sample
+    table: Table
+    weights: NDArray[np.float64] | None
+    row_names: tuple[str, ...]
+
+
+def read_table(source: Any, deadline: Deadline | None = None, **layout: Unpack[Layout]) -> Table:
+    """`source` is a path, "-" for standard input, an array, a list of rows, a dict of columns or a frame."""
+    if unknown := layout.keys() - Layout.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    if isinstance(source, Table):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        return memory_table(source)
+    if (mark := layout.get("decimal")) and mark not in MARKS:
+        raise InputError(f"the decimal mark is a point or a comma, not {quoted(mark)}")
+    data, deadline = _contents(os.fspath(source)), deadline or Deadline()
+    if data.startswith(b"PK\x03\x04"):
+        return workbook_table(data, layout, deadline)
+    if data.startswith(b"PAR1") and b"\0" in data:
+        return parquet_table(data, deadline)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{source} is an old or encrypted Excel file; save it as xlsx or CSV")
+    return delimited_table(data, layout, deadline)
+
+
+def read_sample(source: Any, y: Any = None, **options: Any) -> Sample:
+    """Just the sample of `read_labelled`, which lists the options."""
+    return read_labelled(source, y, **options).sample
+
+
+def read_labelled(
+    source: Any,
+    y: Any = None,
+    *,
+    label: object = None,
+    weights: Any = None,
+    categorical: Names = (),
+    ignore: Names = (),
+    keep: Names = (),
+    deadline: Deadline | None = None,
+    **layout: Unpack[Layout],
+) -> Reading:
+    """The labels are `y`, or the column `label`, or the last column. `weights` is a vector or a column name.
+
+    Columns that only name the rows are left out, unless they are in `keep` or the table has no names.
+    """
+    table = read_table(source, deadline, **layout)
+    if not table.rows or not table.names:
+        raise InputError(f"the table has no {'rows' if table.names or not table.rows else 'columns'}")
+    if y is not None and label is not None:
+        raise InputError("give the labels as y or name their column with label, not both")
+    if isinstance(y, str):
+        y, label = None, y
+    left_out = chosen(table, ignore) | ({table.find(weights)} if isinstance(weights, str) else set())
+    features = [name for name in table.names if name not in left_out]
+    if y is None and label is None and not features:
+        raise InputError("every column is ignored")
+    target = _field(table, y, "y") if y is not None else Field(table, _label_name(table, label, features))
+    features = [name for name in features if y is not None or name != target.name]
+    if not features:
+        raise InputError(f"the table has no column beside its label {quoted(target.name)}{_hint(table)}")
+
+    classes, labels = read_labels(target)
+    columns = _columns(table, features, chosen(table, categorical), deadline or Deadline())
+    kept = chosen(table, keep)
+    row_names = [c.name for c in columns if table.named and c.name not in kept and names_the_rows(c)]
+    if len(row_names) == len(columns):
+        row_names = []
+    sample = Sample(tuple(c for c in columns if c.name not in row_names), classes, labels, target.name)
+    return Reading(sample, table, None if weights is None else _weights(table, weights), tuple(row_names))
+
+
+def chosen(table: Table, names: Names) -> set[str]:
+    """In a single string, commas separate names, unless the whole is a column's name."""
+    if isinstance(names, str):
+        if names in table.positions:
+            return {names}
+        names = table.names if names == "all" else filter(None, names.split(","))
+    return {table.find(name) for name in names}
+
+
+def _contents(path: str) -> bytes:
+    if path != STANDARD_INPUT:
+        return read_bytes(path)
+    if len(data := sys.stdin.buffer.read(MAX_BYTES + 1)) > MAX_BYTES:
+        raise LimitError(f"standard input is larger than the limit of {MAX_BYTES >> 20:,} MB")
+    return data
+
+
+def _label_name(table: Table, label: object, features: list[str]) -> str:
+    return features[-1] if label is None else table.find(label)
+
+
+def _hint(table: Table) -> str:
+    return (
+        "; name the separator with --separator" if table.lines is not None and len(table.names) == 1 else ""
+    )
+
+
+def _columns(table: Table, names: list[str], categorical: set[str], deadline: Deadline) -> list[Column]:
+    columns: list[Column] = []
+    for name in names:
+        if len(columns) * table.rows > POLLED_CELLS and deadline.passed:
+            raise Undecided(f"the time ran out while reading column {quoted(name)}; raise --time-limit")
+        field = Field(table, name)
+        columns.append(field.text() if name in categorical else field.guessed())
+    return columns
+
+
+def _field(table: Table, given: Any, role: str) -> Field:
+    """A column of the table, given by its name, or a vector that goes with the table's rows."""
+    if isinstance(given, str):
+        return Field(table, table.find(given))
+    cells = vector_cells(given, role)
+    if len(given) != table.rows:
+        raise InputError(f"the table has {counted(table.rows, 'row')}, but {role} has {len(given):,}")
+    name = name if isinstance(name := getattr(given, "name", None), str) and name else role
+    return Field(Table((name,), table.rows, lambda _: cells), name)
+
+
+def _weights(table: Table, given: Any) -> NDArray[np.float64]:
+    field = _field(table, given, "weights")
+    weights = field.numbers()
+    if (wrong := ~(weights >= 0)).any():
+        raise InputError(f"{table.place(int(wrong.argmax()), field.name)}: the weight is negative or missing")
+    return weights
