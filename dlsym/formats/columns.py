@@ -37,18 +37,17 @@ class Field:
             if bits.all():
                 return self.boolean()
             return self.text() if (bits | (values != values)).all() else self.number()
-        present = [text for text, gap in zip(self.texts, self._gaps, strict=True) if not gap]
-        if says_yes_or_no(present):
-            return self._yes_no_text() if self._gaps.any() else self.boolean()
-        if present and all(map(is_numeral, present)):
+        if says_yes_or_no(self._present):
+            return self.text() if self._gaps.any() else self.boolean()
+        if self._present and self.numeral:
             return self.number()
-        self._refuse_stray_text(present)
+        self._refuse_stray_text()
         return self.text()
 
-    def read(self, kind: Kind, categories: Collection[str] = ()) -> Column:
-        if kind is Kind.TEXT:
-            return self.text(categories)
-        return self.boolean() if kind is Kind.BOOLEAN else self.number()
+    @property
+    def numeral(self) -> bool:
+        """Every cell that is not a gap is a number."""
+        return self.cells.numeric or all(map(is_numeral, self._present))
 
     def boolean(self) -> Column:
         if self.cells.numeric:
@@ -62,15 +61,30 @@ class Field:
         self.refuse(~known & ~gaps, "is neither yes nor no")
         return Column.boolean(self.name, np.where(gaps, MISSING, truths)[self.cells.codes])
 
-    def text(self, categories: Collection[str] = ()) -> Column:
-        """A cell that is none of the known `categories` may be another spelling of one, as 2.0 is of 2."""
-        yes_no = says_yes_or_no(categories)
-        known, respelled = set(categories), {_meaning(text, yes_no): text for text in categories}
-        if yes_no:
-            respelled |= dict.fromkeys(NUMERIC_GAPS, "")
+    def text(self, preferred: Collection[str] = ()) -> Column:
+        """Yeses and noes get one spelling each, which is taken from `preferred` if it has one."""
+        if not says_yes_or_no({*self._present, *preferred}):
+            return self._categories(self.texts)
+        own = (text.removesuffix(".0") for text in sorted(self._present))
+        spelled = {TRUTHS[text.lower()]: text for text in (*own, *preferred)}
         return self._categories(
-            [t if t in known or not known else respelled.get(_meaning(t, yes_no), t) for t in self.texts]
+            [spelled[TRUTHS[t.lower()]] if t.lower() in TRUTHS else "" for t in self.texts]
         )
+
+    def among(self, categories: Collection[str]) -> Column:
+        """Text whose categories are all known. Another spelling of one, as 2.0 is of 2, is that category."""
+        known, yes_no = set(categories), says_yes_or_no(categories)
+        numbers = {Decimal(text): text for text in categories if PLAIN.fullmatch(text)}
+        truths = {TRUTHS[text.lower()]: text for text in categories if yes_no}
+
+        def respelled(text: str) -> str:
+            if yes_no and text.lower() in NUMERIC_GAPS:
+                return ""
+            if yes_no and says_yes_or_no({*known, text}):
+                return truths.get(TRUTHS[text.lower()], text)
+            return numbers.get(Decimal(text), text) if PLAIN.fullmatch(text) else text
+
+        return self._categories([text if text in known else respelled(text) for text in self.texts])
 
     def number(self) -> Column:
         numbers = self._floats
@@ -85,6 +99,11 @@ class Field:
     def numbers(self) -> NDArray[np.float64]:
         """The number in each row, with NaN for a gap."""
         return self._floats[self.cells.codes]
+
+    def spellings(self) -> tuple[str, ...]:
+        """The words in which a yes-or-no column is written. Bits and Booleans need none."""
+        words = () if self.cells.numeric else self._present
+        return tuple(sorted({text for text in words if not PLAIN.fullmatch(text)}))
 
     def refuse(self, wrong: NDArray[np.bool_], problem: str) -> None:
         """Name the first row whose value is marked as wrong, if there is one."""
@@ -104,6 +123,10 @@ class Field:
     @cached_property
     def _gaps(self) -> NDArray[np.bool_]:
         return np.array([text.lower() in NUMERIC_GAPS for text in self.texts], bool)
+
+    @cached_property
+    def _present(self) -> list[str]:
+        return [text for text, gap in zip(self.texts, self._gaps.tolist(), strict=True) if not gap]
 
     @cached_property
     def _floats(self) -> NDArray[np.float64]:
@@ -135,19 +158,15 @@ class Field:
         self.refuse(np.array([not text for text in best]), "has another decimal mark than the other numbers")
         return best
 
-    def _yes_no_text(self) -> Column:
-        present = sorted(text for text in self.texts if text.lower() in TRUTHS)
-        return self.text({TRUTHS[text.lower()]: text.removesuffix(".0") for text in present}.values())
-
     def _categories(self, texts: Sequence[str]) -> Column:
         levels = sorted(set(texts) - GAPS)
         index = {text: code for code, text in enumerate(levels)}
         codes = np.array([index.get(text, MISSING) for text in texts], np.int32)
         return Column(self.name, Kind.TEXT, np.array(levels, object), codes[self.distinct.codes])
 
-    def _refuse_stray_text(self, present: list[str]) -> None:
-        stray = {text for text in present if not text.isdigit() and not is_numeral(text)}
-        numbers = len(present) - len(stray)
+    def _refuse_stray_text(self) -> None:
+        stray = {text for text in self._present if not text.isdigit() and not is_numeral(text)}
+        numbers = len(self._present) - len(stray)
         if numbers >= max(MANY_NUMBERS, 4 * len(stray)):
             wrong = np.array([text in stray for text in self.texts])
             self.refuse(wrong, f"stands among numbers; correct it, or {AS_TEXT}")
@@ -163,12 +182,6 @@ class Field:
         witness[codes] = exact
         merged = (exact != witness[codes]) & (codes != MISSING)
         self.refuse(merged, f"differs from another number only beyond 15 digits; round them, or {AS_TEXT}")
-
-
-def _meaning(text: str, yes_no: bool) -> object:
-    if yes_no:
-        return TRUTHS.get(text.lower(), text.lower())
-    return Decimal(text) if PLAIN.fullmatch(text) else text
 
 
 def _ranked(numbers: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[Any]]:

@@ -94,7 +94,9 @@ def read_labelled(
     features = [name for name in table.names if name not in left_out]
     if y is None and label is None and not features:
         raise InputError("every column is ignored")
-    target = _field(table, y, "y") if y is not None else Field(table, _label_name(table, label, features))
+    target = (
+        given_field(table, y, "y") if y is not None else Field(table, _label_name(table, label, features))
+    )
     features = [name for name in features if y is not None or name != target.name]
     if not features:
         raise InputError(f"the table has no column beside its label {quoted(target.name)}{_hint(table)}")
@@ -110,12 +112,14 @@ def read_labelled(
 
 
 def chosen(table: Table, names: Names) -> set[str]:
-    """In a single string, commas separate names, unless the whole is a column's name."""
-    if isinstance(names, str):
-        if names in table.positions:
-            return {names}
-        names = table.names if names == "all" else filter(None, names.split(","))
-    return {table.find(name) for name in names}
+    """Within a string, commas separate names, unless the whole of it is a column's name."""
+    found: set[str] = set()
+    for name in map(str, [names] if isinstance(names, str) else names):
+        if name in table.positions:
+            found.add(name)
+        else:
+            found.update(table.names if name == "all" else map(table.find, filter(None, name.split(","))))
+    return found
 
 
 def _contents(path: str) -> bytes:
@@ -146,7 +150,7 @@ def _columns(table: Table, names: list[str], categorical: set[str], deadline: De
     return columns
 
 
-def _field(table: Table, given: Any, role: str) -> Field:
+def given_field(table: Table, given: Any, role: str) -> Field:
     """A column of the table, given by its name, or a vector that goes with the table's rows."""
     if isinstance(given, str):
         return Field(table, table.find(given))
@@ -158,7 +162,7 @@ def _field(table: Table, given: Any, role: str) -> Field:
 
 
 def _weights(table: Table, given: Any) -> NDArray[np.float64]:
-    field = _field(table, given, "weights")
+    field = given_field(table, given, "weights")
     weights = field.numbers()
     if (wrong := ~(weights >= 0)).any():
         raise InputError(f"{table.place(int(wrong.argmax()), field.name)}: the weight is negative or missing")

@@ -1,0 +1,66 @@
+"""Checking a certificate of any kind, and that it is about the user's own table."""
+
+import os
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+from dlsym import kernel
+from dlsym.core.certificate import Certificate
+from dlsym.core.errors import InputError
+from dlsym.core.records import read_sample
+from dlsym.formats.comparison import difference
+from dlsym.formats.files import read_certificate
+from dlsym.formats.table import Layout
+from dlsym.formats.tables import Names, chosen, read_table
+
+
+@dataclass(frozen=True, repr=False)
+class Verification:
+    """`claim` is the kernel's wording of what it established. `reason` says why `verified` is false."""
+
+    verified: bool
+    claim: str | None
+    reason: str | None = None
+    data_compared: bool = False
+
+    def __bool__(self) -> bool:
+        return self.verified
+
+    def record(self) -> dict[str, object]:
+        return dict(vars(self))
+
+    def __repr__(self) -> str:
+        if not self.verified:
+            return f"Not verified: {self.reason}."
+        return f"Verified: {self.claim}." + ("\nThe claim is about the given table." * self.data_compared)
+
+
+def check(
+    certificate: Any, data: Any = None, y: Any = None, *, ignore: Names = (), **layout: Unpack[Layout]
+) -> Verification:
+    """Replay a certificate, given as such, as a file, or as the result that holds it.
+
+    With `data` (and `y`, if its labels are separate), the claim must be about exactly those rows, in any
+    order. A file that is no certificate raises `InputError`.
+    """
+    proof = _certificate(certificate)
+    table = None if data is None else read_table(data, **layout)
+    try:
+        claim = kernel.check(proof)
+    except kernel.Refusal as refusal:
+        return Verification(False, None, str(refusal))
+    if table is None:
+        return Verification(True, claim)
+    if "sample" not in proof.claim:
+        return Verification(False, claim, "the certificate is valid, but is not about a table")
+    found = difference(read_sample(proof.claim["sample"]), table, y, chosen(table, ignore))
+    reason = found and f"the certificate is valid, but for other data: {found}"
+    return Verification(not found, claim, reason, data_compared=True)
+
+
+def _certificate(given: Any) -> Certificate:
+    if isinstance(given, str | os.PathLike):
+        return read_certificate(given)
+    if not isinstance(certificate := getattr(given, "certificate", given), Certificate):
+        raise InputError(f"this {type(given).__name__} is no certificate, and holds none")
+    return certificate

@@ -1,0 +1,130 @@
+"""A model is a decision list, with the schema of its table if it was learned from one."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dlsym.core.column import MISSING, Column, Kind
+from dlsym.core.decision_list import DecisionList
+from dlsym.core.documents import Malformed, entry
+from dlsym.core.errors import InputError
+from dlsym.core.records import list_record, read_list
+from dlsym.core.text import counted, name_text
+from dlsym.formats.files import FilePath, read_bytes, read_document, write_document
+from dlsym.formats.html import list_html
+from dlsym.formats.schema import (
+    Schema,
+    atoms_by_column,
+    read_schema,
+    schema_record,
+    tested_columns,
+    tested_kind,
+)
+from dlsym.formats.table import Layout, listed
+from dlsym.formats.tables import read_table
+
+_LIST_TEXT = re.compile(r"\s*(?:#|(?:if|else)[\s(~!\"])", re.IGNORECASE)
+
+
+@dataclass(frozen=True, repr=False)
+class Model:
+    decision_list: DecisionList
+    schema: Schema | None = None
+
+    def __post_init__(self) -> None:
+        for name, atoms in atoms_by_column(self.decision_list).items():
+            needed = tested_kind(name, atoms)
+            feature = self.schema.features.get(name) if self.schema else None
+            if self.schema and (feature is None or needed not in (None, feature.kind)):
+                raise Malformed(f"the list's tests on {name_text(name)} do not suit its columns")
+
+    def predict(self, table: Any, **layout: Unpack[Layout]) -> NDArray[Any]:
+        return predict(self, table, **layout)
+
+    def save(self, path: FilePath) -> None:
+        save(self, path)
+
+    def __repr__(self) -> str:
+        return "\n".join(self.decision_list.lines())
+
+    def _repr_html_(self) -> str:
+        return list_html(self.decision_list)
+
+
+@dataclass(frozen=True, eq=False)
+class Decisions:
+    """`fired[i]` is the position of the rule that decides row i. The default comes after the last rule."""
+
+    predictions: NDArray[Any]
+    fired: NDArray[np.intp]
+    notes: tuple[str, ...]
+
+
+def load(source: Any) -> Model:
+    """`source` is a saved list, a list's text, a file of that text, a list, or the result of a search."""
+    if isinstance(source, Model):
+        return source
+    if isinstance(source, DecisionList):
+        return Model(source)
+    if isinstance(source, str) and _LIST_TEXT.match(source) and not os.path.exists(source):  # noqa: PTH110
+        return Model(DecisionList.parse(source))
+    if isinstance(source, str | os.PathLike):
+        return _read(source)
+    if not hasattr(source, "model"):
+        raise InputError(f"a model is a list, its text or a saved file, not {type(source).__name__}")
+    if source.model is None:
+        raise InputError("this result holds no list")
+    return load(source.model)
+
+
+def save(model: Any, path: FilePath) -> None:
+    loaded = load(model)
+    schema = loaded.schema and schema_record(loaded.schema)
+    write_document(path, "list", {"list": list_record(loaded.decision_list), "schema": schema})
+
+
+def predict(model: Any, table: Any, **layout: Unpack[Layout]) -> NDArray[Any]:
+    """The label that the model gives each row of the table."""
+    return decide(model, table, **layout).predictions
+
+
+def decide(model: Any, table: Any, **layout: Unpack[Layout]) -> Decisions:
+    """The predictions, with the rules that made them and notes on values that training never saw."""
+    loaded, read = load(model), read_table(table, **layout)
+    decision_list, schema = loaded.decision_list, loaded.schema
+    columns = tested_columns(decision_list, schema, read)
+    fired = decision_list.fired(columns, read.rows)
+    labels = [*decision_list.outputs, *(schema.classes if schema else ())]
+    plain = len(set(map(type, labels))) == 1 and all(
+        not isinstance(x, str) and abs(x) < 2**63 for x in labels
+    )
+    notes = (*read.notes, *(_novelties(columns, schema) if schema else ()))
+    return Decisions(np.array(labels, None if plain else object)[fired], fired, notes)
+
+
+def _read(path: FilePath) -> Model:
+    data = read_bytes(path)
+    if data.decode("utf-8-sig", "replace").lstrip().startswith("{"):
+        document = read_document(path, "list")
+        schema = entry(document, "schema")
+        return Model(read_list(entry(document, "list")), None if schema is None else read_schema(schema))
+    try:
+        return Model(DecisionList.parse(data.decode()))
+    except UnicodeError:
+        raise InputError(f"{path} is neither a saved list nor UTF-8 text") from None
+    except InputError as error:
+        raise type(error)(f"{path} is not a list: {error}") from None
+
+
+def _novelties(columns: list[Column], schema: Schema) -> Iterator[str]:
+    for column in columns:
+        feature, name = schema.features[column.name], name_text(column.name)
+        if column.kind is Kind.TEXT and (unseen := sorted(set(column.levels.tolist()) - set(feature.words))):
+            yield f"{name} has categories not seen in training, which fail = and pass !=: {listed(unseen, 5)}"
+        if not feature.gaps and (gaps := np.count_nonzero(column.codes == MISSING)):
+            yield f"{name} is missing in {counted(int(gaps), 'row')}, and never was in training"

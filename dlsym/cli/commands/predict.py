@@ -1,0 +1,55 @@
+from typing import Annotated
+
+import typer
+
+from dlsym.cli.console import AsJson, Exit, answer, say
+from dlsym.cli.tables import TABLE_HELP, DecimalMark, Encoding, Header, Separator, Sheet, SkipRows
+from dlsym.core.text import Label, quoted
+
+
+def predict(
+    model: Annotated[
+        str, typer.Argument(metavar="MODEL", help="A saved list, a list's text, or a file of it.")
+    ],
+    table: Annotated[str, typer.Argument(metavar="TABLE", help=TABLE_HELP)],
+    header: Header = None,
+    skip_rows: SkipRows = 0,
+    separator: Separator = None,
+    decimal: DecimalMark = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    as_json: AsJson = False,
+) -> Exit:
+    """Print the label that a list gives each row of a table, one to a line.
+
+    \b
+    Example:
+      dlsym predict model.json examples/monks1.csv
+    """
+    from dlsym.api.models import decide
+
+    decisions = decide(
+        model,
+        table,
+        header=header,
+        skip_rows=skip_rows,
+        separator=separator,
+        decimal=decimal,
+        encoding=encoding,
+        sheet=sheet,
+    )
+    for note in decisions.notes:
+        say(f"note: {note}")
+    labels = decisions.predictions.tolist()
+    text = "" if as_json else "\n".join(map(_line, labels))
+    if text or as_json:
+        answer(text, {"predictions": labels, "fired": decisions.fired.tolist()}, as_json)
+    return Exit.YES
+
+
+def _line(label: Label) -> str:
+    """The output is often opened as a spreadsheet, where text that starts like a formula would be run."""
+    if not isinstance(label, str):
+        return str(label)
+    formula = label.startswith(("=", "@", "+", "-")) and label[1:] and not label[1:].isdigit()
+    return f"'{label}" if formula and label.isprintable() else label if label.isprintable() else quoted(label)
