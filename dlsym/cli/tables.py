@@ -1,4 +1,4 @@
-"""The options of every command that reads a table. They are the keys of `dlsym.formats.table.Layout`."""
+"""The arguments and options that the commands on tables and models share."""
 
 from typing import Annotated
 
@@ -6,6 +6,9 @@ import typer
 
 TABLE_HELP = "A CSV, xlsx or Parquet file, or - for standard input."
 
+ModelArgument = Annotated[
+    str, typer.Argument(metavar="MODEL", help="A saved list, a list's text, or a file of it.")
+]
 Header = Annotated[
     bool | None,
     typer.Option("--header/--no-header", help="Whether the first row names the columns.", show_default=False),

@@ -30,6 +30,10 @@ def cell_text(value: object) -> str:
     return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
 
 
+def spellings_of(truth: bool) -> list[str]:
+    return [word for word in TRUTHS if TRUTHS[word] == truth]
+
+
 def says_yes_or_no(texts: Collection[str]) -> bool:
     """Single letters mix only with their own words, and two spellings of yes alone are two categories."""
     spellings = {text.lower() for text in texts}

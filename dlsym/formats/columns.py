@@ -102,8 +102,7 @@ class Field:
 
     def spellings(self) -> tuple[str, ...]:
         """The words in which a yes-or-no column is written. Bits and Booleans need none."""
-        words = () if self.cells.numeric else self._present
-        return tuple(sorted({text for text in words if not PLAIN.fullmatch(text)}))
+        return () if self.numeral else tuple(sorted({text.lower() for text in self._present}))
 
     def refuse(self, wrong: NDArray[np.bool_], problem: str) -> None:
         """Name the first row whose value is marked as wrong, if there is one."""

@@ -65,9 +65,8 @@ class Schema:
         for names in (self.header, unlabelled, features, (*features, self.label_name)):
             if len(names) == len(set(names)) == len(table.names):
                 return replace(table, names=names, named=True)
-        raise InputError(
-            f"the table has {counted(len(table.names), 'column')} without names, where {len(features)} are needed"
-        )
+        given = counted(len(table.names), "column")
+        raise InputError(f"the table has {given} without names, but the original had {len(unlabelled)}")
 
 
 def schema_record(schema: Schema) -> Document:
@@ -129,7 +128,7 @@ def _rounded_up(field: Field, thresholds: list[float]) -> Column:
 
 def _feature(record: object) -> Feature:
     feature = Feature(member(record, "kind", Kind), _strings(record, "words"), typed(record, "gaps", bool))
-    if feature.kind is Kind.BOOLEAN and any(word.lower() not in TRUTHS for word in feature.words):
+    if feature.kind is Kind.BOOLEAN and not set(feature.words) <= TRUTHS.keys():
         raise Malformed("a yes-or-no column has a spelling that is neither")
     return feature
 

@@ -1,16 +1,24 @@
+import re
 from typing import Annotated
 
 import typer
 
 from dlsym.cli.console import AsJson, Exit, answer, say
-from dlsym.cli.tables import TABLE_HELP, DecimalMark, Encoding, Header, Separator, Sheet, SkipRows
+from dlsym.cli.tables import (
+    TABLE_HELP,
+    DecimalMark,
+    Encoding,
+    Header,
+    ModelArgument,
+    Separator,
+    Sheet,
+    SkipRows,
+)
 from dlsym.core.text import Label, quoted
 
 
 def predict(
-    model: Annotated[
-        str, typer.Argument(metavar="MODEL", help="A saved list, a list's text, or a file of it.")
-    ],
+    model: ModelArgument,
     table: Annotated[str, typer.Argument(metavar="TABLE", help=TABLE_HELP)],
     header: Header = None,
     skip_rows: SkipRows = 0,
@@ -51,5 +59,6 @@ def _line(label: Label) -> str:
     """The output is often opened as a spreadsheet, where text that starts like a formula would be run."""
     if not isinstance(label, str):
         return str(label)
-    formula = label.startswith(("=", "@", "+", "-")) and label[1:] and not label[1:].isdigit()
-    return f"'{label}" if formula and label.isprintable() else label if label.isprintable() else quoted(label)
+    if not label.isprintable():
+        return quoted(label)
+    return f"'{label}" if re.match(r"[=@].|[-+].*[(|!]", label) else label
