@@ -13,7 +13,7 @@ _ESCAPES = str.maketrans({c: rf"\symbol{{{ord(c)}}}" for c in '\\{}$&#%_^~"<>|`'
 
 
 def latex_text(decision_list: DecisionList) -> str:
-    rows = []
+    rows: list[str] = []
     for term, label in decision_list.rules:
         keyword, condition = "else if" if rows else "if", r" \land ".join(map(_literal, term)) or "1"
         rows.append(rf"  \textbf{{{keyword}}} & {condition} & \textbf{{then}} & {_label(label)} \\")
