@@ -23,10 +23,10 @@ def export(model: Any, to: str) -> str:
     target, loaded = choice("to", to, Target), load(model)
     match target:
         case Target.PYTHON:
-            return python_text(loaded.decision_list, loaded.schema)
+            return python_text(loaded, loaded.schema)
         case Target.SQL:
-            return sql_text(loaded.decision_list, loaded.schema)
+            return sql_text(loaded, loaded.schema)
         case Target.LATEX:
-            return latex_text(loaded.decision_list)
+            return latex_text(loaded)
         case Target.SVG:
-            return svg_text(loaded.decision_list)
+            return svg_text(loaded)

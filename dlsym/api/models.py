@@ -16,7 +16,6 @@ from dlsym.core.errors import InputError
 from dlsym.core.records import list_record, read_list
 from dlsym.core.text import counted, name_text
 from dlsym.formats.files import FilePath, read_bytes, read_document, write_document
-from dlsym.formats.html import list_html
 from dlsym.formats.schema import (
     Schema,
     atoms_by_column,
@@ -31,29 +30,24 @@ from dlsym.formats.tables import read_table
 _LIST_TEXT = re.compile(r"\s*(?:#|(?:if|else)[\s(~!\"])", re.IGNORECASE)
 
 
-@dataclass(frozen=True, repr=False)
-class Model:
-    decision_list: DecisionList
+@dataclass(frozen=True, eq=False, repr=False)
+class Model(DecisionList):
+    """It is equal to any list with the same rules and default, whatever their schemas."""
+
     schema: Schema | None = None
 
-    def __post_init__(self) -> None:
-        for name, atoms in atoms_by_column(self.decision_list).items():
-            needed = tested_kind(name, atoms)
-            feature = self.schema.features.get(name) if self.schema else None
-            if self.schema and (feature is None or needed not in (None, feature.kind)):
+    @classmethod
+    def of(cls, decision_list: DecisionList, schema: Schema | None = None) -> "Model":
+        for name, atoms in atoms_by_column(decision_list).items():
+            needed, feature = tested_kind(name, atoms), schema.features.get(name) if schema else None
+            if schema and (feature is None or needed not in (None, feature.kind)):
                 raise Malformed(f"the list's tests on {name_text(name)} do not suit its columns")
+        return cls(decision_list.rules, decision_list.default, schema)
 
-    def predict(self, table: Any, **layout: Unpack[Layout]) -> NDArray[Any]:
-        return predict(self, table, **layout)
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, DecisionList) and (self.rules, self.default) == (other.rules, other.default)
 
-    def save(self, path: FilePath) -> None:
-        save(self, path)
-
-    def __repr__(self) -> str:
-        return "\n".join(self.decision_list.lines())
-
-    def _repr_html_(self) -> str:
-        return list_html(self.decision_list)
+    __hash__ = DecisionList.__hash__
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,22 +64,22 @@ def load(source: Any) -> Model:
     if isinstance(source, Model):
         return source
     if isinstance(source, DecisionList):
-        return Model(source)
+        return Model.of(source)
     if isinstance(source, str) and _LIST_TEXT.match(source) and not os.path.exists(source):  # noqa: PTH110
-        return Model(DecisionList.parse(source))
+        return Model.of(DecisionList.parse(source))
     if isinstance(source, str | os.PathLike):
         return _read(source)
-    if not hasattr(source, "model"):
+    if not hasattr(source, "decision_list"):
         raise InputError(f"a model is a list, its text or a saved file, not {type(source).__name__}")
-    if source.model is None:
+    if source.decision_list is None:
         raise InputError("this result holds no list")
-    return load(source.model)
+    return load(source.decision_list)
 
 
 def save(model: Any, path: FilePath) -> None:
     loaded = load(model)
     schema = loaded.schema and schema_record(loaded.schema)
-    write_document(path, "list", {"list": list_record(loaded.decision_list), "schema": schema})
+    write_document(path, "list", {"list": list_record(loaded), "schema": schema})
 
 
 def predict(model: Any, table: Any, **layout: Unpack[Layout]) -> NDArray[Any]:
@@ -95,8 +89,8 @@ def predict(model: Any, table: Any, **layout: Unpack[Layout]) -> NDArray[Any]:
 
 def decide(model: Any, table: Any, **layout: Unpack[Layout]) -> Decisions:
     """The predictions, with the rules that made them and notes on values that training never saw."""
-    loaded, read = load(model), read_table(table, **layout)
-    decision_list, schema = loaded.decision_list, loaded.schema
+    decision_list, read = load(model), read_table(table, **layout)
+    schema = decision_list.schema
     columns = tested_columns(decision_list, schema, read)
     fired = decision_list.fired(columns, read.rows)
     labels = [*decision_list.outputs, *(schema.classes if schema else ())]
@@ -112,9 +106,9 @@ def _read(path: FilePath) -> Model:
     if data.decode("utf-8-sig", "replace").lstrip().startswith("{"):
         document = read_document(path, "list")
         schema = entry(document, "schema")
-        return Model(read_list(entry(document, "list")), None if schema is None else read_schema(schema))
+        return Model.of(read_list(entry(document, "list")), None if schema is None else read_schema(schema))
     try:
-        return Model(DecisionList.parse(data.decode()))
+        return Model.of(DecisionList.parse(data.decode()))
     except UnicodeError:
         raise InputError(f"{path} is neither a saved list nor UTF-8 text") from None
     except InputError as error:
