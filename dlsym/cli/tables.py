@@ -13,7 +13,7 @@ Header = Annotated[
     bool | None,
     typer.Option("--header/--no-header", help="Whether the first row names the columns.", show_default=False),
 ]
-SkipRows = Annotated[int, typer.Option(metavar="N", help="Lines above the header.", show_default=False)]
+SkipRows = Annotated[int | None, typer.Option(metavar="N", help="Lines above the header.")]
 Separator = Annotated[str | None, typer.Option(metavar="CHAR", help="What stands between the cells.")]
 DecimalMark = Annotated[
     str | None, typer.Option(metavar=".|,", help="The decimal mark, where it is unclear.")

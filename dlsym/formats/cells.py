@@ -36,6 +36,8 @@ def spellings_of(truth: bool) -> list[str]:
 
 def says_yes_or_no(texts: Collection[str]) -> bool:
     """Single letters mix only with their own words, and two spellings of yes alone are two categories."""
+    if not all(text.lower() in TRUTHS for text in texts):
+        return False
     spellings = {text.lower() for text in texts}
     if not any(spellings <= family for family in _FAMILIES):
         return False

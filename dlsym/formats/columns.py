@@ -1,8 +1,10 @@
 """From cells to a column: of the kind that they suggest, or of the kind that a list or a claim needs."""
 
+import re
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -18,7 +20,7 @@ from dlsym.formats.table import Cells, Table
 AS_TEXT = "pass --categorical to read the column as text"
 
 MANY_NUMBERS = 8
-"""Beside this many numbers, a little text is more likely a slip than a sign of categories."""
+_FAILURE = re.compile(r"#[A-Z/0]+[!?]|[-+]?inf(?:inity)?", re.IGNORECASE)
 
 
 class Field:
@@ -47,7 +49,7 @@ class Field:
     @property
     def numeral(self) -> bool:
         """Every cell that is not a gap is a number."""
-        return self.cells.numeric or all(map(is_numeral, self._present))
+        return self.cells.numeric or self._all_plain or all(map(is_numeral, self._present))
 
     def boolean(self) -> Column:
         if self.cells.numeric:
@@ -117,15 +119,20 @@ class Field:
 
     @cached_property
     def texts(self) -> list[str]:
-        return list(map(cell_text, self.distinct.values.tolist()))
+        values: list[Any] = self.distinct.values.tolist()
+        return values if self.table.textual else list(map(cell_text, values))
 
     @cached_property
     def _gaps(self) -> NDArray[np.bool_]:
-        return np.array([text.lower() in NUMERIC_GAPS for text in self.texts], bool)
+        return np.fromiter(map(NUMERIC_GAPS.__contains__, map(str.lower, self.texts)), bool)
 
     @cached_property
     def _present(self) -> list[str]:
-        return [text for text, gap in zip(self.texts, self._gaps.tolist(), strict=True) if not gap]
+        return list(compress(self.texts, (~self._gaps).tolist()))
+
+    @cached_property
+    def _all_plain(self) -> bool:
+        return all(map(PLAIN.fullmatch, self._present))
 
     @cached_property
     def _floats(self) -> NDArray[np.float64]:
@@ -133,17 +140,17 @@ class Field:
             if self.cells.numeric:
                 numbers = self.cells.values.astype(np.float64, copy=False)
             else:
-                numbers = np.fromiter(map(float, self._numerals), np.float64)
+                numbers = self._numerals.astype(np.float64)
         self.refuse(np.isinf(numbers), "is infinite or too large; make it a finite number, or missing")
         return numbers
 
     @cached_property
-    def _numerals(self) -> list[str]:
+    def _numerals(self) -> NDArray[np.object_]:
         """The values as `float` reads them, all with the same decimal mark."""
-        texts = ["0" if gap else text for text, gap in zip(self.texts, self._gaps.tolist(), strict=True)]
-        if self.table.decimal != "." or not all(map(PLAIN.fullmatch, texts)):
-            texts = self._undressed(texts)
-        return ["nan" if gap else text for text, gap in zip(texts, self._gaps.tolist(), strict=True)]
+        texts = np.array(self.texts, object)
+        if not self._all_plain or self.table.decimal != ".":
+            texts = np.array(self._undressed(np.where(self._gaps, "0", texts).tolist()), object)
+        return np.where(self._gaps, "nan", texts)
 
     def _undressed(self, texts: list[str]) -> list[str]:
         point, comma = ([plain(text, mark) or "" for text in texts] for mark in MARKS)
@@ -164,19 +171,22 @@ class Field:
         return Column(self.name, Kind.TEXT, np.array(levels, object), codes[self.distinct.codes])
 
     def _refuse_stray_text(self) -> None:
+        """Text among numbers is a slip if they are many or have fractions, or if a formula left it there."""
         stray = {text for text in self._present if not text.isdigit() and not is_numeral(text)}
-        numbers = len(self._present) - len(stray)
-        if numbers >= max(MANY_NUMBERS, 4 * len(stray)):
+        numbers = [text for text in self._present if text not in stray]
+        measured = len(numbers) >= MANY_NUMBERS or not all(map(str.isdigit, numbers))
+        if numbers and (all(map(_FAILURE.fullmatch, stray)) or (measured and len(numbers) >= 4 * len(stray))):
             wrong = np.array([text in stray for text in self.texts])
             self.refuse(wrong, f"stands among numbers; correct it, or {AS_TEXT}")
 
     def _refuse_merged(self, codes: NDArray[np.int32]) -> None:
         """Values that round to the same double must be equal."""
-        exact: NDArray[Any] = self.cells.values
-        if not self.cells.numeric:
-            exact = np.array([Decimal(text) for text in self._numerals], object)
-        elif exact.dtype == np.float64 or exact.dtype.itemsize < 8 or np.abs(self._floats).max() < 2**53:
+        exact = self.cells.values
+        if exact.dtype == np.float64 or exact.dtype.itemsize < 8:
             return
+        if not self.cells.numeric:
+            exact, shared = self._numerals.copy(), np.bincount(codes + 1)[codes + 1] > 1
+            exact[shared] = list(map(Decimal, exact[shared]))
         witness = np.empty(codes.max() + 2, exact.dtype)
         witness[codes] = exact
         merged = (exact != witness[codes]) & (codes != MISSING)

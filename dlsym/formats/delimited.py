@@ -17,7 +17,9 @@ SNIFFED_CHARACTERS = 20_000
 
 def delimited_table(data: bytes, layout: Layout, deadline: Deadline) -> Table:
     text = _decoded(data, layout.get("encoding") or "utf-8")
-    separator = (layout.get("separator") or _separator(text, layout.get("skip_rows", 0))).replace("\\t", "\t")
+    separator = (layout.get("separator") or _separator(text, layout.get("skip_rows") or 0)).replace(
+        "\\t", "\t"
+    )
     if len(separator) != 1 or separator in '"\r\n':
         raise InputError(f"the separator must be one character other than a quote, not {quoted(separator)}")
     decimal = layout.get("decimal") or ("." if separator == "," else None)

@@ -20,7 +20,7 @@ BATCH_CELLS = 200_000
 
 
 def grid_table(lines: Iterable[Line], layout: Layout, decimal: str | None, deadline: Deadline) -> Table:
-    skipped, header = layout.get("skip_rows", 0), layout.get("header")
+    skipped, header = layout.get("skip_rows") or 0, layout.get("header")
     if skipped < 0:
         raise InputError(f"--skip-rows cannot be negative, and {skipped} is")
     filled = (line for line in lines if any(line[1]) and line[0] > skipped)
@@ -117,6 +117,6 @@ def _fitted(line: Line, first: Line) -> list[str]:
 
 
 def _joined(parts: list[Cells]) -> Cells:
-    merged = Cells.of([text.strip() for part in parts for text in part.values.tolist()])
+    merged = Cells.of(list(map(str.strip, chain.from_iterable(part.values.tolist() for part in parts))))
     own = np.split(np.asarray(merged.codes), np.cumsum([len(part.values) for part in parts], dtype=int))
     return Cells(merged.values, np.concatenate([*(own[i][p.codes] for i, p in enumerate(parts)), own[-1]]))

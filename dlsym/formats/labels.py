@@ -21,8 +21,7 @@ def read_labels(field: Field) -> tuple[tuple[Label, ...], NDArray[np.int32]]:
     if gaps.any():
         place = field.table.place(field.distinct.first_row(gaps), field.name)
         raise InputError(f"{place}: the label is missing; fill it in, or remove the row")
-    in_memory = field.table.lines is None
-    values = list(map(_own, field.distinct.values.tolist())) if in_memory else _typed(field.texts)
+    values = _typed(field.texts) if field.table.textual else list(map(_own, field.distinct.values.tolist()))
     classes = sorted(set(values), key=lambda label: (isinstance(label, str), label))
     index = {label: position for position, label in enumerate(classes)}
     return tuple(classes), np.array([index[value] for value in values], np.int32)[field.distinct.codes]

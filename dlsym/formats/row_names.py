@@ -6,6 +6,7 @@ import numpy as np
 
 from dlsym.core.column import MISSING, Column, Kind
 
+NEARLY_ALL = 0.9
 ENOUGH_ROWS = 10
 """In fewer rows, the values of an honest column are often all different."""
 
@@ -15,7 +16,7 @@ _TELLING_NAME = re.compile(
 )
 
 
-def names_the_rows(column: Column) -> bool:
+def names_the_rows(column: Column, enough_rows: int = ENOUGH_ROWS) -> bool:
     rows, distinct = len(column), len(column.levels)
     if column.name == "":
         return True
@@ -23,9 +24,9 @@ def names_the_rows(column: Column) -> bool:
         return False
     if distinct == rows and _TELLING_NAME.fullmatch(column.name):
         return column.kind is Kind.TEXT or bool((column.levels == np.rint(column.levels)).all())
-    if rows < ENOUGH_ROWS:
+    if rows < enough_rows:
         return False
     if column.kind is Kind.TEXT:
-        return distinct >= 0.9 * rows
+        return distinct >= NEARLY_ALL * rows
     counts = distinct == rows and column.levels[0] in (0, 1) and (np.diff(column.levels) == 1).all()
     return bool(counts and (np.diff(column.codes) == 1).all())

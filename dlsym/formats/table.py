@@ -23,7 +23,7 @@ class Layout(TypedDict, total=False):
     """What a user can tell us about a file. Whatever is absent or None is worked out, or is an error."""
 
     header: bool | None
-    skip_rows: int
+    skip_rows: int | None
     separator: str | None
     decimal: str | None
     encoding: str | None
@@ -79,6 +79,11 @@ class Table:
         if len(self.positions) < len(self.names):
             repeated = next(name for i, name in enumerate(self.names) if self.positions[name] != i)
             raise InputError(f"two columns are called {name_text(repeated)}; rename one")
+
+    @property
+    def textual(self) -> bool:
+        """Every cell is a string, with no outer spaces."""
+        return self.lines is not None
 
     @cached_property
     def positions(self) -> dict[str, int]:

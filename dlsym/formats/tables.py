@@ -13,7 +13,7 @@ from dlsym.core.column import Column
 from dlsym.core.deadline import Deadline
 from dlsym.core.errors import InputError, LimitError, Undecided
 from dlsym.core.sample import Sample
-from dlsym.core.text import counted, quoted
+from dlsym.core.text import counted, name_text, quoted
 from dlsym.formats.binary_tables import parquet_table, workbook_table
 from dlsym.formats.columns import Field
 from dlsym.formats.delimited import delimited_table
@@ -21,7 +21,7 @@ from dlsym.formats.files import MAX_BYTES, read_bytes
 from dlsym.formats.frames import memory_table, vector_cells
 from dlsym.formats.labels import read_labels
 from dlsym.formats.numerals import MARKS
-from dlsym.formats.row_names import names_the_rows
+from dlsym.formats.row_names import ENOUGH_ROWS, NEARLY_ALL, names_the_rows
 from dlsym.formats.table import Layout, Table
 
 Names = str | Iterable[object]
@@ -102,6 +102,11 @@ def read_labelled(
         raise InputError(f"the table has no column beside its label {quoted(target.name)}{_hint(table)}")
 
     classes, labels = read_labels(target)
+    if y is None and label is None and len(classes) >= max(2 * ENOUGH_ROWS, NEARLY_ALL * table.rows):
+        raise InputError(
+            f"the last column, {name_text(target.name)}, differs in nearly every row; "
+            "name the label with --label"
+        )
     columns = _columns(table, features, chosen(table, categorical), deadline or Deadline())
     kept = chosen(table, keep)
     row_names = [c.name for c in columns if table.named and c.name not in kept and names_the_rows(c)]
@@ -135,9 +140,7 @@ def _label_name(table: Table, label: object, features: list[str]) -> str:
 
 
 def _hint(table: Table) -> str:
-    return (
-        "; name the separator with --separator" if table.lines is not None and len(table.names) == 1 else ""
-    )
+    return "; name the separator with --separator" if table.textual and len(table.names) == 1 else ""
 
 
 def _columns(table: Table, names: list[str], categorical: set[str], deadline: Deadline) -> list[Column]:

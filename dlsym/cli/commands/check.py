@@ -14,7 +14,7 @@ def check(
     ] = None,
     ignore: Ignore = None,
     header: Header = None,
-    skip_rows: SkipRows = 0,
+    skip_rows: SkipRows = None,
     separator: Separator = None,
     decimal: DecimalMark = None,
     encoding: Encoding = None,

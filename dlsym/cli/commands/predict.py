@@ -21,7 +21,7 @@ def predict(
     model: ModelArgument,
     table: Annotated[str, typer.Argument(metavar="TABLE", help=TABLE_HELP)],
     header: Header = None,
-    skip_rows: SkipRows = 0,
+    skip_rows: SkipRows = None,
     separator: Separator = None,
     decimal: DecimalMark = None,
     encoding: Encoding = None,
