@@ -10,6 +10,8 @@ class Model:
     """An assignment that satisfies the clauses. A variable that they never mention is false."""
 
     true_variables: frozenset[int]
+    conflicts: int = field(default=0, compare=False)
+    """How many the solver has had so far."""
 
     def __getitem__(self, literal: int) -> bool:
         return (abs(literal) in self.true_variables) == (literal > 0)

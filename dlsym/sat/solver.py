@@ -82,7 +82,8 @@ class Solver:
                 return Unfinished("the conflicts ran out")
             status = self._run(assumed, allowance)
             if status > 0:
-                return Model(frozenset(v for v in pysolvers.cadical300_model(self._handle) or () if v > 0))
+                literals = pysolvers.cadical300_model(self._handle) or ()
+                return Model(frozenset(literal for literal in literals if literal > 0), self.conflicts)
             if status < 0:
                 return Core(tuple(pysolvers.cadical300_core(self._handle, assumed) or ()))
             self._configure(lucky=0)  # Trivial assignments are not worth trying in every slice.
