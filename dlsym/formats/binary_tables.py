@@ -12,7 +12,8 @@ from dlsym.core.errors import InputError, Undecided
 from dlsym.core.text import name_text
 from dlsym.formats.cells import cell_text
 from dlsym.formats.frames import frame_table
-from dlsym.formats.grid import Line, grid_table
+from dlsym.formats.grid import grid_table
+from dlsym.formats.header import Line
 from dlsym.formats.table import Layout, Table, listed, require_size
 
 

@@ -195,7 +195,7 @@ class Field:
 
 def _ranked(numbers: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[Any]]:
     """The distinct numbers, and the rank of each number. Small integers are counted instead of sorted."""
-    if len(numbers) and numbers.max() <= numbers.min() + len(numbers) and (numbers == np.rint(numbers)).all():
+    if len(numbers) and numbers.max() < numbers.min() + len(numbers) and (numbers == np.rint(numbers)).all():
         offsets = (numbers - numbers.min()).astype(np.intp)
         occurs = np.bincount(offsets) > 0
         return np.flatnonzero(occurs) + numbers.min(), (np.cumsum(occurs, dtype=np.int32) - 1)[offsets]

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dlsym.core.deadline import Deadline
 from dlsym.core.errors import InputError
 from dlsym.core.text import quoted
-from dlsym.formats.grid import Line, grid_table
+from dlsym.formats.grid import grid_table
+from dlsym.formats.header import Line
 from dlsym.formats.table import Layout, Table
 
 SEPARATORS = [",", ";", "\t", "|"]

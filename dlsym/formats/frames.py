@@ -12,7 +12,7 @@ from dlsym.formats.table import Cells, Table, made_up_names, require_size
 
 def memory_table(source: Any) -> Table:
     if isinstance(source, np.ndarray):
-        return _array_table(source)
+        return _array_table(np.asarray(source) if isinstance(source, np.matrix) else source)
     if isinstance(source, Mapping):
         return _columns_table(source)
     if isinstance(source, Sequence):
@@ -32,6 +32,9 @@ def frame_table(source: Any) -> Table:
     if isinstance(frame, nw.DataFrame):
         names = frame.columns
         return Table(tuple(map(str, names)), len(frame), lambda i: _series_cells(frame.get_column(names[i])))
+    if hasattr(source, "toarray"):  # A sparse matrix.
+        require_size(source.shape[0], source.shape[-1])
+        return _array_table(source.toarray())
     if hasattr(source, "__array__"):
         return _array_table(np.asarray(source))
     raise InputError(f"a table is a path, an array, a list of rows or a frame, not {type(source).__name__}")

@@ -1,6 +1,5 @@
 """From the lines of a text file or a worksheet to a table: title lines, then a header, then the rows."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
@@ -8,84 +7,58 @@ import numpy as np
 
 from dlsym.core.deadline import Deadline
 from dlsym.core.errors import InputError, Undecided
-from dlsym.core.text import counted, name_text
-from dlsym.formats.numerals import is_numeral
-from dlsym.formats.table import Cells, Layout, Table, made_up_names, require_size
-
-Line = tuple[int, list[str]]
-"""The number of a line, and its cells."""
+from dlsym.core.text import counted
+from dlsym.formats.header import FURTHER_DOWN, Line, column_names, count_titles, require_one_header
+from dlsym.formats.table import Cells, Layout, Table, made_up_names, numbered, require_size
 
 HEAD_LINES = 200
 BATCH_CELLS = 200_000
 
 
 def grid_table(lines: Iterable[Line], layout: Layout, decimal: str | None, deadline: Deadline) -> Table:
-    skipped, header = layout.get("skip_rows") or 0, layout.get("header")
-    if skipped < 0:
-        raise InputError(f"--skip-rows cannot be negative, and {skipped} is")
-    filled = (line for line in lines if any(line[1]) and line[0] > skipped)
+    above, header = layout.get("skip_rows") or 0, layout.get("header")
+    if above < 0:
+        raise InputError(f"--skip-rows cannot be negative, and {above} is")
+    skipped: list[int] = []
+    filled = _without((line for line in lines if line[0] > above), None, skipped)
     head = [(number, [cell.strip() for cell in cells]) for number, cells in islice(filled, HEAD_LINES)]
     if not head:
         raise InputError("the table is empty")
-    titles = 0 if header is not None and skipped else _titles(head, header)
-    notes = tuple(f"Line {number} was skipped as a title." for number, _ in head[:titles])
-    (start, first), *rest = head[titles:]
-    body: Iterator[Line] = chain(rest, filled)
-    if header is False:
-        body = chain([(start, first)], body)
-    elif header is None:
-        if _looks_like_data(first, [cells for _, cells in rest if cells != first]):
-            raise InputError(
-                f"line {start} looks like data, not column names; pass --no-header, or --header if it is one"
-            )
-        body = (line for line in body if line[1] != first)  # Files joined end to end repeat their header.
+    titles = 0 if header is not None and above else count_titles(head, header)
+    start, first = head[titles]
+    body: Iterator[Line] = chain(head[titles + (header is not False) :], filled)
+    if header is None:
+        require_one_header(head[titles:])
+        body = _without(body, first, skipped)  # Files joined end to end repeat their header.
 
     batches, numbers = _batches(body, (start, first), deadline)
     used = [i for i, name in enumerate(first) if name or any(any(b[i].values) for b in batches)]
-    names = made_up_names(len(used)) if header is False else _names([first[i] for i in used], start)
+    names = made_up_names(len(used)) if header is False else column_names([first[i] for i in used], start)
 
     def load(position: int) -> Cells:
         return _joined([batch[used[position]] for batch in batches])
 
-    return Table(names, len(numbers), load, header is not False, np.array(numbers), decimal, notes)
+    if header is None and numbers and _ends_in_total(load(0)):
+        raise InputError(f"line {numbers[-1]} looks like a total; remove it, or pass --header if it is a row")
+    notes = [f"Skipped line {number} as a title." for number, _ in head[:titles]]
+    if inside := sorted(number for number in skipped if numbers and numbers[0] < number < numbers[-1]):
+        notes.append(f"Skipped as blank, or as the header again: {numbered('line', inside)}.")
+    return Table(names, len(numbers), load, header is not False, np.array(numbers), decimal, tuple(notes))
 
 
-def _titles(head: list[Line], header: bool | None) -> int:
-    """How many of the first lines are too empty to be a header, or too short to be a row."""
-    width = Counter(len(cells) for _, cells in reversed(head)).most_common(1)[0][0]
-    used = len({i for _, cells in head for i, cell in enumerate(cells) if cell})
-    for position, (_, cells) in enumerate(head[:-1]):
-        filled = sum(map(bool, cells))
-        if header is False:
-            title = filled == 1 and len(cells) < width
+def _without(lines: Iterable[Line], header: list[str] | None, skipped: list[int]) -> Iterator[Line]:
+    """The lines that are neither blank nor the header. The numbers of the others go to `skipped`."""
+    for line in lines:
+        if any(line[1]) and line[1] != header:
+            yield line
         else:
-            title = 2 * filled <= min(width, used) and (used > 2 or bool(cells[0]))
-        if not title and not (cells[0].startswith("#") and len(cells) != width):
-            return position
-    return 0
+            skipped.append(line[0])
+            require_size(len(skipped), 1)
 
 
-def _looks_like_data(first: list[str], rest: list[list[str]]) -> bool:
-    """Most of the cells, the last among them, are numbers or come again further down their column."""
-    if len(first) > 2 and first == [str(i) for i in range(len(first))]:  # What pandas calls unnamed columns.
-        return False
-    alike = [
-        is_numeral(cell) or any(cells[i : i + 1] == [cell] for cells in rest)
-        for i, cell in enumerate(first)
-        if cell
-    ]
-    return bool(alike) and alike[-1] and 2 * sum(alike) > len(alike)
-
-
-def _names(header: list[str], line: int) -> tuple[str, ...]:
-    """Only the first column may go without a name, as the row names that pandas and R write do."""
-    advice = "if the header is further down, pass --skip-rows"
-    if "" in header[1:]:
-        raise InputError(f"line {line} gives column {header.index('', 1) + 1} no name; {advice}")
-    for name, times in Counter(header).most_common(1):
-        if times > 1:
-            raise InputError(f"line {line} calls two columns {name_text(name)}; rename one, or {advice}")
-    return tuple(header)
+def _ends_in_total(first_column: Cells) -> bool:
+    values = first_column.values[first_column.codes]
+    return values[-1].lower().rstrip(":") in ("total", "grand total") and values[-1] not in values[:-1]
 
 
 def _batches(body: Iterator[Line], first: Line, deadline: Deadline) -> tuple[list[list[Cells]], list[int]]:
@@ -109,7 +82,7 @@ def _fitted(line: Line, first: Line) -> list[str]:
     """A stray separator at the end of either line is harmless. Any other difference in length is not."""
     (number, cells), (start, header) = line, first
     if any(cells[len(header) :]) or any(header[len(cells) :]):
-        advice = "; if the header is further down, pass --skip-rows" if number <= start + 2 else ""
+        advice = f"; {FURTHER_DOWN}" if number <= start + 2 else ""
         raise InputError(
             f"line {number} has {counted(len(cells), 'cell')}, but line {start} has {len(header)}{advice}"
         )

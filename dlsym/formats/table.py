@@ -113,9 +113,16 @@ class Table:
 
 def row_places(rows: Sequence[int], lines: NDArray[Any] | None, at_most: int = 12) -> str:
     """Where the user finds these rows: by line in a file, and otherwise by position from 0."""
-    numbers = [str(row if lines is None else lines[row]) for row in rows[:at_most]]
-    noun = ("row" if lines is None else "line") + ("s" if len(rows) > 1 else "")
-    return f"{noun} {', '.join(numbers)}{_more(len(rows) - at_most)}"
+    return (
+        numbered("row", rows, at_most)
+        if lines is None
+        else numbered("line", lines[[*rows]].tolist(), at_most)
+    )
+
+
+def numbered(noun: str, numbers: Sequence[int], at_most: int = 12) -> str:
+    shown = ", ".join(map(str, numbers[:at_most]))
+    return f"{noun}{'s' if len(numbers) > 1 else ''} {shown}{_more(len(numbers) - at_most)}"
 
 
 def listed(names: Sequence[str], at_most: int = 12) -> str:

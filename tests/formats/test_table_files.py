@@ -60,6 +60,10 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(tmp_path, variant):
         (CLEAN.replace(",", ":"), "--separator", {"separator": ":"}),
         ("size;ok\n1.200;a\n7;b\n", "line 2, column size.* --decimal", None),
         ("1,2,a\n3,4,a\n", "--no-header", None),
+        ("5.1,3.5,rare\n4,2,common\n", "--no-header", None),
+        ("p,q\np,q\nr,s\n", "--no-header", None),
+        ("age,height,y\nyears,cm,kind\n30,180,a\n40,170,b\n", "line 2 looks like a second header", None),
+        ("a,y\n1,1\n1,0\nTotal,1\n", "line 4 looks like a total", None),
         ("", "empty", None),
         ("a,b\n", "no rows", None),
         ("a,b,c\n1,2,3\n1,2\n", "line 3 has 2 cells, but line 1 has 3", None),
@@ -149,6 +153,11 @@ def test_columns_that_name_the_rows_are_left_out_unless_kept(tmp_path):
     path = written(tmp_path, "case,person,weight,y\n" + rows)
     assert read_labelled(path).row_names == ("case", "person")
     assert list(contents(path, keep=["case"])[0]) == ["case", "weight"]
+
+
+def test_skipped_lines_are_noted(tmp_path):
+    notes = read_labelled(written(tmp_path, "Title\na,b,y\n1,2,p\n,,\na,b,y\n3,4,q\n\n")).table.notes
+    assert notes == ("Skipped line 1 as a title.", "Skipped as blank, or as the header again: lines 4, 5.")
 
 
 def test_standard_input(monkeypatch):
