@@ -61,6 +61,13 @@ def truth_table(variables, function):
     return Sample.boolean(names, np.array(points), np.array([function(point) for point in points]))
 
 
+def truth_tables(variables):
+    """The sample of every Boolean function."""
+    points = list(product([0, 1], repeat=variables))
+    for values in product([0, 1], repeat=len(points)):
+        yield truth_table(variables, dict(zip(points, values, strict=True)).get)
+
+
 def random_sample(seed, rows=10, columns=3, classes=3, kinds=tuple(Kind)):
     """At most so many rows, columns and classes. Some columns have gaps, and some rows repeat and tie."""
     random = np.random.default_rng(seed)

@@ -9,7 +9,7 @@ from dlsym.core.sample import Sample
 from dlsym.kernel.groups import grouped
 from dlsym.search.rivest import Stuck, learn
 from dlsym.search.rivest.greedy import Choice, Effort
-from tests.search.oracle import fits, least_cost, samples, truth_table, widths
+from tests.search.oracle import fits, least_cost, samples, truth_table, truth_tables, widths
 
 SETTINGS = {
     "as it is": {},
@@ -52,8 +52,7 @@ def test_it_finds_a_list_or_a_minimal_stuck_set(setting, sample, width):
 
 @pytest.mark.parametrize(("width", "functions"), [(0, 2), (1, 96), (2, 254), (3, 256)])
 def test_it_learns_as_many_functions_of_three_variables_as_there_are_lists(width, functions):
-    tables = (truth_table(3, lambda p, f=f: f >> (4 * p[0] + 2 * p[1] + p[2]) & 1) for f in range(256))
-    assert sum(isinstance(learned(table, width), DecisionList) for table in tables) == functions
+    assert sum(isinstance(learned(table, width), DecisionList) for table in truth_tables(3)) == functions
 
 
 def test_parity_is_stuck_on_a_cube_one_wider_than_the_rules():

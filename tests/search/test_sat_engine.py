@@ -11,7 +11,7 @@ from dlsym.core.sample import Sample
 from dlsym.kernel.groups import grouped
 from dlsym.kernel.positions import check_exceeds
 from dlsym.search.sat_engine import Exceeds, SatEngine
-from tests.search.oracle import fits, least_cost, measures, samples, truth_table, widths
+from tests.search.oracle import fits, least_cost, measures, samples, truth_table, truth_tables, widths
 
 PARITY = grouped(truth_table(5, lambda point: sum(point) % 2))[0]
 
@@ -48,11 +48,11 @@ def test_a_generous_budget_gives_a_list_without_idle_rules(sample, measure):
     assert set(result.fired(sample.columns, len(sample)).tolist()) == set(range(len(result) + 1))
 
 
-def test_the_lengths_of_all_functions_of_three_variables_agree_with_brute_force():
-    tables = [truth_table(3, lambda p, f=f: f >> (4 * p[0] + 2 * p[1] + p[2]) & 1) for f in range(256)]
-    lengths = [len(shortest(table, None, Measure.RULES)) for table in tables]
-    assert lengths == [least_cost(table, None, Measure.RULES) for table in tables]
-    assert Counter(lengths)[0] == 2
+@pytest.mark.parametrize("width", [1, 2, 3])
+def test_the_lengths_of_all_functions_of_three_variables_are_distributed_as_known(reference, width):
+    expected = reference["shortest_length_distribution"][f"n=3,k={width}"]
+    lists = [shortest(table, width, Measure.RULES, len(expected) - 1) for table in truth_tables(3)]
+    assert Counter(len(found) for found in lists if found is not None) == dict(enumerate(expected))
 
 
 def test_few_rows_of_a_wide_table_prove_its_bound():
