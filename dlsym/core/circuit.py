@@ -11,10 +11,12 @@ from typing import NamedTuple, TypeVar
 
 from dlsym.core.algebra import Algebra
 from dlsym.core.conveniences import FormulaConveniences
-from dlsym.core.literal import Atom, atom_key
+from dlsym.core.literal import Atom, Literal, atom_key
 from dlsym.core.text import counted
 
 T = TypeVar("T")
+
+_EXCERPT = 200
 
 
 class Connective(StrEnum):
@@ -59,8 +61,12 @@ class Circuit(FormulaConveniences):
                 values.append(gates[node.connective](map(carried, node.operands)))
         return carried(self.output)
 
+    def __str__(self) -> str:
+        """Written out, shared gates can make a text exponentially long, so a long one is cut short."""
+        return self.meaning(_Excerpt()).text
+
     def __repr__(self) -> str:
-        return f"<circuit of {counted(len(self), 'gate')} on {counted(len(self.atoms), 'variable')}>"
+        return f"<circuit of {counted(len(self), 'gate')}: {self}>"
 
 
 class Wiring(Algebra[int]):
@@ -96,3 +102,42 @@ class Wiring(Algebra[int]):
             self.nodes.append(node)
             self._wires[node] = len(self.nodes)
         return self._wires[node]
+
+
+class _Text(NamedTuple):
+    text: str
+    compound: bool = False
+
+    @property
+    def bracketed(self) -> str:
+        return f"({self.text})" if self.compound else self.text
+
+
+class _Excerpt(Algebra[_Text]):
+    def atom(self, atom: Atom) -> _Text:
+        return _Text(excerpt(Literal(atom)), not isinstance(atom, str))
+
+    def negate(self, operand: _Text) -> _Text:
+        return _Text(excerpt(f"~{operand.bracketed}"))
+
+    def all(self, operands: Iterable[_Text]) -> _Text:
+        return self._joined(list(operands), " & ", "1")
+
+    def any(self, operands: Iterable[_Text]) -> _Text:
+        return self._joined(list(operands), " | ", "0")
+
+    def parity(self, operands: Iterable[_Text]) -> _Text:
+        return self._joined(list(operands), " ^ ", "0")
+
+    def choose(self, condition: _Text, then: _Text, otherwise: _Text) -> _Text:
+        return _Text(excerpt(f"ITE({condition.text}, {then.text}, {otherwise.text})"))
+
+    def _joined(self, operands: list[_Text], sign: str, empty: str) -> _Text:
+        if len(operands) < 2:
+            return operands[0] if operands else _Text(empty)
+        return _Text(excerpt(sign.join(operand.bracketed for operand in operands[:_EXCERPT])), True)
+
+
+def excerpt(formula: object) -> str:
+    text = str(formula)
+    return text if len(text) <= _EXCERPT else f"{text[:_EXCERPT]}..."

@@ -3,25 +3,106 @@
 This is the one module that imports upwards, always inside a function. The kernel calls none of it.
 """
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Self, cast
 
 if TYPE_CHECKING:
     from dlsym.core.decision_list import DecisionList
+    from dlsym.core.formula import Formula
+    from dlsym.core.literal import Atom
+    from dlsym.core.text import Label
+    from dlsym.formats.files import FilePath
 
 
 class FormulaConveniences:
     """The shortcuts of every kind of formula."""
 
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read text. If it spells another kind of formula, that is converted."""
+        from dlsym.formats.syntax import parse
+        from dlsym.logic.kinds import as_kind
+
+        return cast(Self, as_kind(cls, parse(text)))
+
+    @classmethod
+    def from_sympy(cls, expression: Any) -> Self:
+        """An expression that already has this shape keeps its terms. Any other is converted."""
+        from dlsym.logic.kinds import as_kind
+        from dlsym.logic.symbolic import from_sympy
+
+        return cast(Self, as_kind(cls, from_sympy(expression)))
+
+    def to_sympy(self) -> Any:
+        """A Boolean expression, nested shallowly enough for sympy's own routines."""
+        from dlsym.logic.symbolic import to_sympy
+
+        return to_sympy(cast("Formula", self))
+
+    def value(self, assignment: Mapping["Atom", bool]) -> "Label":
+        from dlsym.core.formula import value
+
+        return value(cast("Formula", self), assignment)
+
+    def __invert__(self) -> Any:
+        """The negation. A DNF and a CNF turn into each other."""
+        from dlsym.logic.negation import negation
+
+        return negation(cast("Formula", self))
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}.parse({str(self)!r})"
 
 
-class ListConveniences:
+class ThresholdConveniences(FormulaConveniences):
+    def polynomial(self) -> Any:
+        """The integer polynomial itself, in sympy."""
+        from dlsym.logic.symbolic import to_polynomial
+
+        return to_polynomial(cast(Any, self))
+
+
+class ListConveniences(FormulaConveniences):
     """The shortcuts of `DecisionList`."""
 
-    @staticmethod
-    def parse(text: str) -> "DecisionList":
+    @classmethod
+    def parse(cls, text: str) -> Self:
         """Read a list as it prints: `if x1 & ~x3 then 0 elif x2 then 1 else 0`."""
         from dlsym.formats.syntax import parse_list
 
-        return parse_list(text)
+        return cast(Self, parse_list(text))
+
+    @staticmethod
+    def from_dnf(formula: Any) -> "DecisionList":
+        """One rule with label 1 for each term of the formula's DNF, and the default 0."""
+        from dlsym.api.convert import convert
+
+        return cast("DecisionList", convert(formula, via="dnf").value)
+
+    @staticmethod
+    def from_cnf(formula: Any) -> "DecisionList":
+        """One rule with label 0 for each clause of the formula's CNF, and the default 1."""
+        from dlsym.api.convert import convert
+
+        return cast("DecisionList", convert(formula, via="cnf").value)
+
+    def to_piecewise(self) -> Any:
+        """A flat sympy Piecewise, which keeps the order of the rules and any labels."""
+        from dlsym.logic.symbolic import to_piecewise
+
+        return to_piecewise(cast("DecisionList", self))
+
+    def predict(self, table: Any) -> Any:
+        from dlsym.api.models import predict
+
+        return predict(cast("DecisionList", self), table)
+
+    def save(self, path: "FilePath") -> None:
+        from dlsym.api.models import save
+
+        save(cast("DecisionList", self), path)
+
+    def _repr_html_(self) -> str:
+        from dlsym.formats.html import list_html
+
+        return list_html(cast("DecisionList", self))

@@ -1,10 +1,13 @@
-"""Recognising a term, a DNF, a CNF or a Zhegalkin polynomial in a circuit, by how it is written."""
+"""Recognising a term, a normal form, a list or a tree in a circuit, by how it is written."""
 
 from collections.abc import Sequence
 
 from dlsym.core.circuit import Circuit, Connective, Gate
+from dlsym.core.decision_list import DecisionList, Rule
+from dlsym.core.formula import Formula
 from dlsym.core.literal import Atom, Literal, Term
 from dlsym.core.normal_forms import CNF, DNF
+from dlsym.core.tree import DecisionTree
 from dlsym.core.zhegalkin import Zhegalkin
 
 Nodes = Sequence[Atom | Gate]
@@ -12,9 +15,9 @@ Nodes = Sequence[Atom | Gate]
 _DUAL = {Connective.AND: Connective.OR, Connective.OR: Connective.AND}
 
 
-def shaped(circuit: Circuit) -> DNF | CNF | Zhegalkin | Circuit:
+def shaped(circuit: Circuit) -> Formula:
     """The most specific reading. A lone term or clause counts as a DNF."""
-    for reading in (as_dnf, as_cnf, as_zhegalkin):
+    for reading in (as_dnf, as_cnf, as_zhegalkin, as_list, as_tree):
         if (formula := reading(circuit)) is not None:
             return formula
     return circuit
@@ -39,6 +42,50 @@ def as_zhegalkin(circuit: Circuit) -> Zhegalkin | None:
     if terms is None or not all(literal.positive for term in terms for literal in term):
         return None
     return Zhegalkin.of([literal.atom for literal in term] for term in terms)
+
+
+def as_tree(circuit: Circuit) -> DecisionTree | None:
+    """Nested ITE on literals. None if that is not how it is written, or if sharing makes it too long."""
+    nodes: list[Atom | int] = []
+    pending = [circuit.output]
+    while pending and len(nodes) < 100_000 + 4 * len(circuit.nodes):
+        wire = pending.pop()
+        node = circuit.nodes[abs(wire) - 1]
+        if not isinstance(node, Gate):
+            nodes += (node, int(wire > 0), int(wire < 0))
+        elif (leaf := _constant(circuit.nodes, wire)) is not None:
+            nodes.append(leaf)
+        elif node.connective is Connective.ITE:
+            condition, *branches = node.operands
+            if isinstance(atom := circuit.nodes[abs(condition) - 1], Gate):
+                return None
+            nodes.append(atom)
+            pending += (b if wire > 0 else -b for b in (branches[::-1] if condition > 0 else branches))
+        else:
+            return None
+    return None if pending else DecisionTree(tuple(nodes))
+
+
+def as_list(circuit: Circuit) -> DecisionList | None:
+    """A chain ITE(term, constant, ITE(...)) that ends in a constant."""
+    rules, wire = [], circuit.output
+    while (label := _constant(circuit.nodes, wire)) is None:
+        node = circuit.nodes[abs(wire) - 1]
+        if wire < 0 or not isinstance(node, Gate) or node.connective is not Connective.ITE:
+            return None
+        condition, then, wire = node.operands
+        term, output = as_term(circuit.nodes, condition), _constant(circuit.nodes, then)
+        if term is None or output is None:
+            return None
+        rules.append(Rule(term, output))
+    return DecisionList(tuple(rules), label)
+
+
+def _constant(nodes: Nodes, wire: int) -> int | None:
+    node = nodes[abs(wire) - 1]
+    if isinstance(node, Gate) and not node.operands:
+        return int((node.connective is Connective.AND) == (wire > 0))
+    return None
 
 
 def _two_levels(circuit: Circuit, outer: Connective, inner: Connective) -> tuple[Term, ...] | None:

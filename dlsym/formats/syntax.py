@@ -6,12 +6,12 @@ The parser builds a flat circuit as it goes, so nesting costs no recursion.
 import json
 import math
 import re
+import threading
 from functools import cache
 from typing import Any
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
-from lark.exceptions import VisitError
-from lark.visitors import Transformer_NonRecursive, v_args
+from lark.visitors import Transformer, v_args
 
 from dlsym.core.circuit import Circuit, Wiring
 from dlsym.core.decision_list import DecisionList, Rule
@@ -19,8 +19,10 @@ from dlsym.core.errors import InputError, LimitError
 from dlsym.core.literal import Relation, Test
 from dlsym.core.shapes import as_term
 from dlsym.core.text import KEYWORDS, NAME, VALUE, Label, quoted
+from dlsym.core.threshold import positive
 
-MAX_CHARACTERS = 5_000_000
+MAX_CHARACTERS = 20_000_000
+MAX_DIGITS = 4_000
 
 _NUMBER = re.compile(r"-?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _WORD_OR_STRING = re.compile(rf'"(?:[^"\\]|\\.)*"|{VALUE.pattern}')
@@ -56,16 +58,17 @@ _EXPECTED = {
 def parse(text: str) -> DecisionList | Circuit:
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"the text is longer than the limit of {MAX_CHARACTERS:,} characters")
+    wiring = _READER.wiring = Wiring()
     try:
-        tree = _parser().parse(text)
+        value: Any = _parser().parse(text)
     except UnexpectedCharacters as error:
         hint = f": {_HINTS[error.char]}" if error.char in _HINTS else ""
         raise _fault(error, f"unexpected {quoted(error.char)}{hint}") from None
     except UnexpectedToken as error:
         raise _unexpected(error) from None
-    reader = _Reader()
-    value = reader.transform(tree)
-    return value if isinstance(value, DecisionList) else reader.wiring.circuit(value)
+    finally:
+        del _READER.wiring
+    return value if isinstance(value, DecisionList) else wiring.circuit(value)
 
 
 def parse_list(text: str) -> DecisionList:
@@ -88,7 +91,7 @@ def in_ascii(text: str) -> str:
 @cache
 def _parser() -> Lark:
     options: dict[str, Any] = {"parser": "lalr", "lexer": "basic", "lexer_callbacks": {"WORD": _sorted_word}}
-    return Lark.open_from_package(__name__, "syntax.lark", **options)
+    return Lark.open_from_package(__name__, "syntax.lark", transformer=_READER, **options)
 
 
 def _sorted_word(word: Token) -> Token:
@@ -105,7 +108,7 @@ def _fault(place: Token | UnexpectedCharacters, problem: str) -> InputError:
 def _unexpected(error: UnexpectedToken) -> InputError:
     token, accepted = error.token, error.accepts
     wanted = " or ".join(words for terminal, words in _EXPECTED.items() if terminal in accepted)
-    wanted = "a formula" if "_NOT_SIGN" in accepted else wanted or "nothing more"
+    wanted = "a formula" if "_NOT_SIGN" in accepted else wanted or "the end"
     if token.type == "$END":
         if token.end_column is None:
             return InputError("the formula is empty")
@@ -132,19 +135,17 @@ def _number(token: Token) -> float:
     return number
 
 
+def _integer(token: Token) -> int:
+    if not token.lstrip("-").isdigit() or len(token) > MAX_DIGITS:
+        raise _fault(token, f"expected an integer of at most {MAX_DIGITS:,} digits")
+    return int(token)
+
+
 @v_args(inline=True)
-class _Reader(Transformer_NonRecursive[Token, Any]):
-    """One method for each rule of the grammar. A formula becomes a wire."""
+class _Reader(Transformer[Token, Any], threading.local):
+    """One method for each rule of the grammar. A formula becomes a wire of this thread's `wiring`."""
 
-    def __init__(self) -> None:
-        super().__init__(visit_tokens=False)
-        self.wiring = Wiring()
-
-    def transform(self, tree: Any) -> Any:
-        try:
-            return super().transform(tree)
-        except VisitError as error:
-            raise error.orig_exc from None
+    wiring: Wiring
 
     def decision_list(self, *parts: Any) -> DecisionList:
         return DecisionList(parts[:-1], parts[-1])
@@ -156,9 +157,18 @@ class _Reader(Transformer_NonRecursive[Token, Any]):
 
     def label(self, token: Token) -> Label:
         if token.type == "NUMBER":
-            number = _number(token)
-            return int(token) if token.lstrip("-").isdigit() and len(token) < 400 else number
+            return _integer(token) if token.lstrip("-").isdigit() else _number(token)
         return token.type == "TRUE" if token.type in ("TRUE", "FALSE") else _text(token)
+
+    def polynomial(self, *parts: Any) -> int:
+        *parts_of_sum, order, bound = parts
+        signs = [1, *(1 if sign == "+" else -1 for sign in parts_of_sum[1::2])]
+        summands = [(sign * c, wire) for sign, (c, wire) in zip(signs, parts_of_sum[::2], strict=True)]
+        above = positive(self.wiring, [*summands, (-_integer(bound), self.wiring.constant(1))])
+        return above if order == ">" else -above
+
+    def summand(self, coefficient: Token, *factors: int) -> tuple[int, int]:
+        return _integer(coefficient), self.wiring.all(factors)
 
     def iff(self, left: int, right: int) -> int:
         return -self.wiring.parity((left, right))
@@ -214,3 +224,6 @@ class _Reader(Transformer_NonRecursive[Token, Any]):
             case "equivalent", (first, *others):
                 return wiring.all(self.iff(first, other) for other in others)
         raise _fault(function, "the functions are ITE(c, a, b), Implies(a, b), Equivalent, And, Or and Xor")
+
+
+_READER = _Reader()

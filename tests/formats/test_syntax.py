@@ -76,6 +76,8 @@ def test_other_spellings_of_a_list():
         ("Equivalent(a, b, c)", "a & b & c | ~a & ~b & ~c"),
         ("Implies(And(a, b), Or(Not(c), Xor(a, b)))", "~(a & b & c)"),
         ("a & ~a", "0"),
+        ("1*a + 1*b + 1*c > 1", "a & b | a & c | b & c"),
+        ("-4*a + 2*b*(~c) - 1 <= 0", "a | ~b | c"),
         ("True & ⊤ & ~⊥", "1"),
     ],
 )
@@ -91,7 +93,7 @@ def test_spellings_and_precedence(text, same):
         ("a &", "column 4: the text ends where a formula should follow"),
         ("(a & b", "column 7: the text ends where `)` should follow"),
         ("a &\n b c", "line 2, column 4: expected an operator"),
-        ("a + b", 'column 3: unexpected "+": write | for or'),
+        ("a + b", 'column 3: expected an operator, not "+": write | for or'),
         ("a == b", 'column 4: expected a name or a number, not "=": write <->'),
         ("a >= 2", 'column 3: unexpected ">": numbers are tested with <= and >'),
         ("a & 2", "column 5: 2 is not Boolean"),

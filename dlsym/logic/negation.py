@@ -1,0 +1,29 @@
+"""The negation of any formula, at the same size."""
+
+from dlsym.core.circuit import Circuit
+from dlsym.core.decision_list import DecisionList
+from dlsym.core.formula import Formula, boolean
+from dlsym.core.normal_forms import CNF, DNF
+from dlsym.core.threshold import Threshold
+from dlsym.core.tree import DecisionTree
+from dlsym.core.zhegalkin import Zhegalkin
+from dlsym.logic.transforms import complement, de_morgan, flip
+
+
+def negation(formula: Formula) -> Formula:
+    """A DNF and a CNF turn into each other. Every other formula keeps its kind."""
+    match formula:
+        case DecisionList():
+            return complement(boolean(formula))
+        case DNF() | CNF():
+            return de_morgan(formula)
+        case DecisionTree(nodes):
+            return DecisionTree(tuple(flip(node) if isinstance(node, int) else node for node in nodes))
+        case Zhegalkin(atoms, masks):
+            return Zhegalkin(atoms, masks ^ {0})
+        case Threshold(summands):  # On integers, p ≤ 0 means 1 - p > 0.
+            constant = 1 - sum(c for c, monomial in summands if not monomial)
+            negated = ((constant, ()), *((-c, monomial) for c, monomial in summands if monomial))
+            return Threshold(tuple((c, monomial) for c, monomial in negated if c))
+        case Circuit(nodes, output):
+            return Circuit(nodes, -output)

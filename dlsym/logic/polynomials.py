@@ -1,0 +1,163 @@
+"""Formulas as polynomials: over GF(2) after Zhegalkin, and over the integers with a threshold."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from math import prod
+from operator import and_
+from typing import Any
+
+import numpy as np
+
+from dlsym.core.algebra import Algebra
+from dlsym.core.decision_list import DecisionList
+from dlsym.core.errors import LimitError
+from dlsym.core.formula import Formula, boolean, meaning
+from dlsym.core.literal import Atom, Term
+from dlsym.core.points import MAX_TABLE_ATOMS, Bools, truth_table
+from dlsym.core.threshold import Threshold
+from dlsym.core.zhegalkin import Zhegalkin, members
+from dlsym.logic.limits import MAX_MONOMIALS, MAX_TERMS, too_large
+
+MAX_THRESHOLD_RULES = 10_000
+
+
+def zhegalkin_step(term: Any, label: Any, rest: Any) -> Any:
+    """ite(t, b, g) = g ⊕ t·(b ⊕ g), in any Boolean ring."""
+    return rest ^ (term & (label ^ rest))
+
+
+def zhegalkin_of_list(decision_list: DecisionList, ring: Algebra[Any]) -> Any:
+    """The fold of `zhegalkin_step` from the default upwards. The values of `ring` must have ^ and &."""
+    return reduce(
+        lambda rest, rule: zhegalkin_step(ring.term(rule.term), ring.constant(rule.label), rest),
+        reversed(decision_list.rules),
+        ring.constant(decision_list.default),
+    )
+
+
+def zhegalkin_of_table(table: Bools, atoms: Sequence[Atom]) -> Zhegalkin:
+    """The Möbius transform: a monomial's coefficient is the sum of the values at the points below it."""
+    coefficients = table.copy()
+    for place in range(len(atoms)):
+        halves = coefficients.reshape(-1, 2, 1 << place)
+        halves[:, 1] ^= halves[:, 0]
+    return Zhegalkin(tuple(atoms), frozenset(np.flatnonzero(coefficients).tolist()))
+
+
+def zhegalkin_of(formula: Formula) -> Zhegalkin:
+    """A list goes by its fold while that stays small. Otherwise, few variables go by their truth table."""
+    if isinstance(formula, Zhegalkin):
+        return formula
+    atoms = formula.atoms
+    tabular = len(atoms) <= MAX_TABLE_ATOMS
+    ring = _Ring(atoms, _Budget(10_000 + 2 ** len(atoms) // 8 if tabular else 2 * MAX_MONOMIALS))
+    try:
+        if isinstance(formula, DecisionList):
+            return Zhegalkin(atoms, zhegalkin_of_list(boolean(formula), ring).masks)
+        if not tabular:
+            return Zhegalkin(atoms, meaning(formula, ring).masks)
+    except _Exhausted:
+        if not tabular:
+            bound = min(meaning(formula, _Lengths()), 2 ** len(atoms))
+            raise too_large("Zhegalkin polynomial", bound, "monomials", MAX_MONOMIALS) from None
+    return zhegalkin_of_table(truth_table(formula, atoms), atoms)
+
+
+def threshold_step(weight: Any, term: Any, label: Any, rest: Any) -> Any:
+    """If -weight < rest ≤ weight, a true term decides the sign, and the same holds of twice the weight."""
+    return rest + (2 * label - 1) * weight * term
+
+
+def threshold_of_list(decision_list: DecisionList) -> Threshold:
+    """A k-list of s rules as a polynomial of degree at most k, with values and coefficients of s + 1 bits."""
+    rules, atoms = boolean(decision_list).rules, decision_list.atoms
+    if len(rules) > MAX_THRESHOLD_RULES:
+        raise LimitError(f"the weights would have {len(rules):,} bits; the limit is {MAX_THRESHOLD_RULES:,}")
+    bound = 1 + sum(2 ** sum(not literal.positive for literal in set(term)) for term, _ in rules)
+    if min(bound, 2 ** len(atoms)) > MAX_TERMS or bound > 20 * MAX_TERMS:
+        raise too_large("threshold polynomial", bound, "monomials", MAX_TERMS)
+    places = {atom: place for place, atom in enumerate(atoms)}
+    coefficients = {0: int(decision_list.default)}
+    for power, (term, label) in enumerate(reversed(rules)):
+        for mask, sign in _expanded(term, places).items():
+            coefficients[mask] = threshold_step(1 << power, sign, label, coefficients.get(mask, 0))
+    ordered = sorted((mask.bit_count(), tuple(members(mask)), c) for mask, c in coefficients.items() if c)
+    return Threshold(tuple((c, tuple(atoms[i] for i in monomial)) for _, monomial, c in ordered))
+
+
+def _expanded(term: Term, places: dict[Atom, int]) -> Counter[int]:
+    """A term as an integer polynomial, with ¬x = 1 - x and x² = x."""
+    coefficients = Counter({0: 1})
+    for atom, positive in set(term):
+        times_atom: Counter[int] = Counter()
+        for mask, coefficient in coefficients.items():
+            times_atom[mask | 1 << places[atom]] += coefficient
+        if positive:
+            coefficients = times_atom
+        else:
+            coefficients.subtract(times_atom)
+    return coefficients
+
+
+class _Exhausted(Exception):
+    pass
+
+
+@dataclass
+class _Budget:
+    products: int
+
+
+@dataclass(frozen=True)
+class _Sparse:
+    masks: frozenset[int]
+    budget: _Budget
+
+    def __xor__(self, other: "_Sparse") -> "_Sparse":
+        return _Sparse(self.masks ^ other.masks, self.budget)
+
+    def __and__(self, other: "_Sparse") -> "_Sparse":
+        self.budget.products -= len(self.masks) * len(other.masks)
+        if self.budget.products < 0:
+            raise _Exhausted
+        counts = Counter([a | b for a in self.masks for b in other.masks])
+        return _Sparse(frozenset([mask for mask, count in counts.items() if count & 1]), self.budget)
+
+
+class _Ring(Algebra[_Sparse]):
+    def __init__(self, atoms: Sequence[Atom], budget: _Budget) -> None:
+        self._places = {atom: place for place, atom in enumerate(atoms)}
+        self._one = _Sparse(frozenset({0}), budget)
+
+    def atom(self, atom: Atom) -> _Sparse:
+        return _Sparse(frozenset({1 << self._places[atom]}), self._one.budget)
+
+    def negate(self, operand: _Sparse) -> _Sparse:
+        return operand ^ self._one
+
+    def all(self, operands: Iterable[_Sparse]) -> _Sparse:
+        return reduce(and_, operands, self._one)
+
+    def parity(self, operands: Iterable[_Sparse]) -> _Sparse:
+        masks: set[int] = set()
+        for operand in operands:
+            masks ^= operand.masks
+        return _Sparse(frozenset(masks), self._one.budget)
+
+
+class _Lengths(Algebra[float]):
+    """How many monomials there are if none cancels."""
+
+    def atom(self, atom: Atom) -> float:
+        return 1.0
+
+    def negate(self, operand: float) -> float:
+        return operand + 1
+
+    def all(self, operands: Iterable[float]) -> float:
+        return prod(operands)
+
+    def parity(self, operands: Iterable[float]) -> float:
+        return max(1.0, sum(operands))

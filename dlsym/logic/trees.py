@@ -1,0 +1,81 @@
+"""Trees as normal forms and lists, by their depth (Rivest 1987) and by their rank (Blum 1992)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dlsym.core.decision_list import DecisionList, Rule
+from dlsym.core.formula import Formula
+from dlsym.core.literal import Atom, Literal
+from dlsym.core.normal_forms import DNF
+from dlsym.core.points import MAX_TABLE_ATOMS, Bools, truth_table
+from dlsym.core.tree import DecisionTree
+from dlsym.logic.limits import MAX_LITERALS, too_large
+from dlsym.logic.transforms import embed
+
+
+def paths(tree: DecisionTree, value: int) -> DNF:
+    """The paths to the leaves with this value: a DNF no wider than the tree is deep."""
+    _, literals = tree.fold(
+        lambda leaf: (int(leaf == value), 0), lambda _, a, b: (a[0] + b[0], a[0] + b[0] + a[1] + b[1])
+    )
+    if literals > MAX_LITERALS:
+        raise too_large("paths of the tree", literals, "literals", MAX_LITERALS)
+    terms = []
+    path: list[Literal] = []
+    for node in tree.nodes:
+        if not isinstance(node, int):
+            path.append(Literal(node))
+            continue
+        if node == value:
+            terms.append(tuple(path))
+        while path and not path[-1].positive:
+            path.pop()
+        if path:
+            path[-1] = ~path[-1]
+    return DNF(tuple(terms), tree.atoms)
+
+
+def list_by_depth(tree: DecisionTree) -> DecisionList:
+    """A tree of depth k as a k-list."""
+    return embed(paths(tree, 1))
+
+
+class Ranked(NamedTuple):
+    decision_list: DecisionList
+    rank: int
+
+
+def rank_step(literal: Literal, lesser: DecisionList, greater: DecisionList) -> DecisionList:
+    """ite(literal, lesser, greater) as one list. Only the rules of `lesser` grow, each by one literal."""
+    guarded = (Rule((literal, *term), label) for term, label in (*lesser.rules, Rule((), lesser.default)))
+    return DecisionList((*guarded, *greater.rules), greater.default)
+
+
+def list_by_rank(tree: DecisionTree) -> DecisionList:
+    """A tree of rank r with L leaves as an r-list of L - 1 rules."""
+
+    def branch(atom: Atom, then: Ranked, otherwise: Ranked) -> Ranked:
+        lesser, greater = sorted((then, otherwise), key=lambda subtree: subtree.rank)
+        joined = rank_step(Literal(atom, lesser is then), lesser.decision_list, greater.decision_list)
+        return Ranked(joined, max(lesser.rank + 1, greater.rank))
+
+    return tree.fold(lambda leaf: Ranked(DecisionList((), leaf), 0), branch).decision_list
+
+
+def tree_of(formula: Formula) -> DecisionTree:
+    """Shannon's expansion in the order of the atoms, skipping each that no longer matters."""
+    if isinstance(formula, DecisionTree):
+        return formula
+    atoms = formula.atoms
+    if len(atoms) > MAX_TABLE_ATOMS:
+        raise too_large("tree", 2 ** len(atoms), "leaves", 1 << MAX_TABLE_ATOMS)
+    return _expansion(truth_table(formula, atoms[::-1]), atoms)
+
+
+def _expansion(table: Bools, atoms: Sequence[Atom]) -> DecisionTree:
+    if table.all() or not table.any():
+        return DecisionTree.leaf(table[0])
+    otherwise, then = table.reshape(2, -1)
+    if (then == otherwise).all():
+        return _expansion(then, atoms[1:])
+    return DecisionTree.branch(atoms[0], _expansion(then, atoms[1:]), _expansion(otherwise, atoms[1:]))
