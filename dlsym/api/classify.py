@@ -1,0 +1,59 @@
+"""`classify`: the least k for which a formula is a k-list, a k-DNF and a k-CNF, and its Zhegalkin degree."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from dlsym import kernel
+from dlsym.api.sources import Source, read_source
+from dlsym.core.certificate import Certificate
+from dlsym.core.circuit import excerpt
+from dlsym.core.deadline import DEFAULT_SECONDS, Deadline
+from dlsym.kernel.claims.widths import Class
+from dlsym.logic.classes import Width, certificate_of_widths, widths
+
+_SEARCH_SHARE = 0.6
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Classification:
+    """Each number is checked, or None if it is undecided. `widths` hold the bounds and the witnesses."""
+
+    widths: Mapping[Class, Width]
+    certificate: Certificate
+    statement: str
+
+    @property
+    def list_width(self) -> int | None:
+        return self.widths[Class.LIST].exact
+
+    @property
+    def dnf_width(self) -> int | None:
+        return self.widths[Class.DNF].exact
+
+    @property
+    def cnf_width(self) -> int | None:
+        return self.widths[Class.CNF].exact
+
+    @property
+    def zhegalkin_degree(self) -> int | None:
+        return self.widths[Class.ZHEGALKIN].exact
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{kind:<16}  {_finding(width)}" for kind, width in self.widths.items())
+
+
+def classify(f: Source, *, time_limit: float = DEFAULT_SECONDS) -> Classification:
+    """Find each least width with a witness, and prove that one less fails."""
+    deadline = Deadline(time_limit)
+    formula = read_source(f).formula
+    found = widths(formula, deadline.share(_SEARCH_SHARE))
+    certificate = certificate_of_widths(formula, found)
+    return Classification(MappingProxyType(found), certificate, kernel.check(certificate))
+
+
+def _finding(width: Width) -> str:
+    if width.witness is None:
+        return "undecided" + f", at least {width.least}" * (width.least > 0)
+    span = f"undecided, {width.least} to {width.most}" if width.exact is None else width.exact
+    return f"{span}  {excerpt(width.witness)}"

@@ -1,0 +1,121 @@
+"""`convert`: a formula in another form, with the route that led there."""
+
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from dlsym.api.sources import Source, read_source
+from dlsym.core.circuit import excerpt
+from dlsym.core.deadline import DEFAULT_SECONDS, Deadline
+from dlsym.core.decision_list import DecisionList
+from dlsym.core.errors import InputError
+from dlsym.core.formula import Formula
+from dlsym.core.literal import Relation, Test
+from dlsym.core.normal_forms import CNF, DNF
+from dlsym.core.text import name_text
+from dlsym.formats.dimacs import dimacs_text
+from dlsym.formats.files import FilePath, write_atomically
+from dlsym.formats.formulas import DIMACS_SUFFIXES
+from dlsym.formats.pla import pla_text
+from dlsym.formats.syntax import in_ascii
+from dlsym.logic.covers import dnf_of
+from dlsym.logic.negation import negation
+from dlsym.logic.prune import prune as pruned
+from dlsym.logic.routes import Converted, Form, class_name, route
+
+
+@dataclass(frozen=True, repr=False)
+class Conversion:
+    """`steps` name and hold each formula on the route. The last is `value`."""
+
+    value: Converted
+    steps: tuple[tuple[str, Formula], ...]
+    dont_care: Formula
+
+    @property
+    def text(self) -> str:
+        """One line of ASCII, which parses back."""
+        return in_ascii(str(self.value))
+
+    @property
+    def width(self) -> int:
+        """A polynomial's width is its degree."""
+        return self.value.width
+
+    @property
+    def length(self) -> int:
+        """The number of rules, terms, clauses or monomials."""
+        return len(self.value)
+
+    @property
+    def route(self) -> str:
+        return " → ".join(name for name, _ in self.steps)
+
+    def to_sympy(self) -> Any:
+        return self.value.to_sympy()
+
+    def save(self, path: FilePath) -> None:
+        """By the suffix: a CNF as DIMACS (.cnf), a DNF as PLA (.pla), a list as JSON (.json), or text."""
+        suffix, value = Path(path).suffix.lower(), self.value
+        if suffix in DIMACS_SUFFIXES and isinstance(value, CNF):
+            write_atomically(path, dimacs_text(value))
+        elif suffix == ".pla" and isinstance(value, DNF):
+            write_atomically(path, pla_text(value, dnf_of(self.dont_care)))
+        elif suffix == ".json" and isinstance(value, DecisionList):
+            value.save(path)
+        elif suffix in (*DIMACS_SUFFIXES, ".pla", ".json"):
+            raise InputError(f"cannot write {path}: .cnf is for a CNF, .pla for a DNF and .json for a list")
+        else:
+            write_atomically(path, f"{value}\n")
+
+    def __repr__(self) -> str:
+        """Everything but the result is a comment, so this parses back too."""
+        steps = [f"# {name}: {excerpt(formula)}" for name, formula in self.steps[:-1]]
+        result = self.value.lines() if isinstance(self.value, DecisionList) else [str(self.value)]
+        return "\n".join([f"# {self.route}", *steps, *result])
+
+
+def convert(
+    f: Source,
+    to: str = "list",
+    *,
+    via: str | None = None,
+    complement: bool = False,
+    prune: bool = False,
+    time_limit: float = DEFAULT_SECONDS,
+) -> Conversion:
+    """Write f, or its complement, as a list, dnf, cnf, zhegalkin or (threshold) polynomial.
+
+    `via` picks the route to a list, dnf or cnf, by default the narrower one. `prune` drops the rules of a
+    list that never matter, within `time_limit`. A result that would be too large raises `LimitError`.
+    """
+    deadline, target = Deadline(time_limit), _form(to)
+    if prune and target is not Form.LIST:
+        raise InputError("only a list has rules to prune")
+    given, dont_care = read_source(f)
+    formula = negation(given) if complement else given
+    before, result = route(formula, target, None if via is None else _form(via))
+    stages = [*before, result]
+    if not all(isinstance(stage, DecisionList) for stage in stages):
+        _require_two_valued(given)
+    steps = [(class_name(stage, following), stage) for stage, following in zip_longest(stages, stages[1:])]
+    if complement:
+        steps[:1] = [(class_name(given), given), (f"complement, {steps[0][0]}", formula)]
+    if prune and isinstance(result, DecisionList):
+        result = pruned(result, deadline)
+        steps.append((f"pruned {class_name(result)}", result))
+    return Conversion(result, tuple(steps), dont_care)
+
+
+def _form(name: str) -> Form:
+    if name.lower() not in list(Form):
+        raise InputError(f"the forms are {', '.join(Form)}, and {name_text(name)} is none of them")
+    return Form(name.lower())
+
+
+def _require_two_valued(formula: Formula) -> None:
+    atoms = set(formula.atoms)
+    for atom in formula.atoms:
+        if isinstance(atom, str) and Test(atom, Relation.MISSING) in atoms:
+            raise InputError(f"{name_text(atom)} may be missing, so it has three values and is not Boolean")

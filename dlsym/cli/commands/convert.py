@@ -1,0 +1,42 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dlsym.cli.console import AsJson, Exit, answer
+from dlsym.core.deadline import DEFAULT_SECONDS
+
+
+def convert(
+    f: Annotated[str, typer.Argument(help="Formula text, list text, or a file: .cnf, .pla or a saved list.")],
+    to: Annotated[
+        str, typer.Option(metavar="FORM", help="list, dnf, cnf, zhegalkin or polynomial.")
+    ] = "list",
+    via: Annotated[
+        str | None, typer.Option(metavar="dnf|cnf", help="The route to a list, by default the narrower one.")
+    ] = None,
+    complement: Annotated[bool, typer.Option("--complement", help="Negate the formula first.")] = False,
+    prune: Annotated[bool, typer.Option("--prune", help="Drop the rules that never matter.")] = False,
+    save: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="As DIMACS (.cnf), PLA (.pla), a list (.json) or text."),
+    ] = None,
+    time_limit: Annotated[float, typer.Option(metavar="SECONDS", help="For pruning.")] = DEFAULT_SECONDS,
+    as_json: AsJson = False,
+) -> Exit:
+    """Write a formula in another form, and show the route.
+
+    \b
+    Example:
+      dlsym convert "x1 & x2 | x3 & ~x4 | ~x5" --to list --via cnf
+    """
+    from dlsym.api.convert import convert
+
+    result = convert(f, to, via=via, complement=complement, prune=prune, time_limit=time_limit)
+    if save:
+        result.save(save)
+    route = [name for name, _ in result.steps]
+    answer(
+        result, {"text": result.text, "width": result.width, "length": result.length, "route": route}, as_json
+    )
+    return Exit.YES

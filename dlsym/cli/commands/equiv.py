@@ -1,0 +1,46 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dlsym.cli.console import AsJson, CertificatePath, Exit, TimeLimit, answer, say
+from dlsym.core.deadline import DEFAULT_SECONDS
+
+
+def equiv(
+    f: Annotated[str, typer.Argument(help="Formula text, list text, or a file: .cnf, .pla or a saved list.")],
+    g: Annotated[str, typer.Argument(help="Likewise. Choose an output of a PLA file as FILE.pla:2.")],
+    dont_care: Annotated[str | None, typer.Option(metavar="F", help="Ignore inputs where F is true.")] = None,
+    complete: Annotated[bool, typer.Option("--complete", help="Ignore rows with missing values.")] = False,
+    certificate: CertificatePath = None,
+    export: Annotated[
+        Path | None, typer.Option(metavar="STEM", help="Write STEM.cnf and STEM.lrat, for another checker.")
+    ] = None,
+    time_limit: TimeLimit = DEFAULT_SECONDS,
+    as_json: AsJson = False,
+) -> Exit:
+    """Prove two formulas equivalent, or show an input on which they differ.
+
+    \b
+    Example:
+      dlsym equiv "a & (b | c)" "if ~a then 0 elif b then 1 elif c then 1 else 0"
+    """
+    from dlsym.api.equivalence import equivalent
+    from dlsym.formats.files import write_certificate
+
+    verdict = equivalent(f, g, dont_care=dont_care, complete=complete, time_limit=time_limit)
+    if certificate and verdict.certificate:
+        write_certificate(certificate, verdict.certificate)
+    if export and verdict.answer:
+        verdict.export(export)
+    elif export:
+        say("nothing was exported, since there is no proof of equivalence")
+    record = {
+        "equivalent": verdict.answer,
+        "checked": verdict.checked,
+        "counterexample": None if verdict.witness is None else dict(verdict.witness),
+        "values": verdict.values or None,
+        "claim": verdict.statement,
+    }
+    answer(verdict, record, as_json)
+    return {True: Exit.YES, False: Exit.NO, None: Exit.UNDECIDED}[verdict.answer]

@@ -1,0 +1,98 @@
+"""The claim that a formula's least width as a list, a DNF and a CNF, and its degree, lie between two bounds.
+
+The claim holds `formula`, and for each class `least` and `most`, which may be null. The evidence for `most`
+is a formula of the class: its `terms`, as signed numbers of atoms with a 0 after each term, a list's
+`labels`, and a `refutation` of any difference. If that is null, truth tables are compared. The evidence for
+`least` is `points`, row after row, that obstruct the width below. A Zhegalkin polynomial, being unique, needs
+none.
+"""
+
+from enum import StrEnum
+from itertools import pairwise
+
+import numpy as np
+
+from dlsym.core.certificate import Document
+from dlsym.core.circuit import excerpt
+from dlsym.core.decision_list import DecisionList, Rule
+from dlsym.core.documents import Malformed, entry, indices, natural, optional_natural
+from dlsym.core.formula import Formula, read_formula
+from dlsym.core.literal import Literal, Term
+from dlsym.core.normal_forms import CNF, DNF
+from dlsym.core.points import MAX_TABLE_ATOMS, truth_table, values_at
+from dlsym.core.zhegalkin import Zhegalkin
+from dlsym.kernel.lrat import check_refutation
+from dlsym.kernel.obstructions import hitting_set, is_stuck
+from dlsym.kernel.query import Ask, Query
+from dlsym.kernel.refusal import require
+
+Witness = DecisionList | DNF | CNF | Zhegalkin
+
+
+class Class(StrEnum):
+    LIST = "list width"
+    DNF = "DNF width"
+    CNF = "CNF width"
+    ZHEGALKIN = "Zhegalkin degree"
+
+
+def check(claim: Document, evidence: Document) -> str:
+    formula, findings = read_formula(entry(claim, "formula")), []
+    require(all(isinstance(atom, str) for atom in formula.atoms), "the formula has tests on columns")
+    for kind in Class:
+        bounds, support = entry(claim, kind), entry(evidence, kind)
+        least, most = natural(bounds, "least"), optional_natural(bounds, "most")
+        if most is not None:
+            witness = _witness(kind, formula, support)
+            require(witness.width == most, f"the witness of the {kind} has another width")
+            _check_equal(formula, witness, entry(support, "refutation"))
+        if kind is Class.ZHEGALKIN:
+            require(least <= (most or 0), "the polynomial does not show that degree")
+        elif least:
+            require(
+                _obstructed(kind, formula, support, least - 1), f"the points allow a {kind} below {least}"
+            )
+        span = f"at least {least}" if most is None else least if least == most else f"{least} to {most}"
+        findings.append(f"{kind} {span}")
+    return f"`{excerpt(formula)}` has {', '.join(findings)}"
+
+
+def _witness(kind: Class, formula: Formula, support: object) -> Witness:
+    atoms = formula.atoms
+    numbers = indices(support, "terms", len(atoms) + 1, start=-len(atoms)).tolist()
+    literals = {n: Literal(atoms[abs(n) - 1], n > 0) for n in set(numbers) - {0}}
+    ends = [-1, *(place for place, number in enumerate(numbers) if not number)]
+    terms: list[Term] = [tuple(literals[n] for n in numbers[a + 1 : b]) for a, b in pairwise(ends)]
+    if kind is Class.ZHEGALKIN:
+        return Zhegalkin.of([literal.atom for literal in term] for term in terms)
+    if kind is not Class.LIST:
+        return DNF(tuple(terms)) if kind is Class.DNF else CNF(tuple(terms))
+    labels = indices(support, "labels", 2).tolist()
+    if len(labels) != len(terms) + 1:
+        raise Malformed("a list does not have a label for each term and a default")
+    return DecisionList(tuple(map(Rule, terms, labels)), labels[-1])
+
+
+def _check_equal(formula: Formula, witness: Witness, refutation: object) -> None:
+    if refutation is not None:
+        check_refutation(Query(Ask.EQUIVALENT, (formula, witness)).encoding().clauses, refutation)
+        return
+    atoms = formula.atoms
+    require(len(atoms) <= MAX_TABLE_ATOMS, "a witness on this many variables needs a refutation")
+    require(
+        (truth_table(formula, atoms) == truth_table(witness, atoms)).all(), "a witness is another function"
+    )
+
+
+def _obstructed(kind: Class, formula: Formula, support: object, width: int) -> bool:
+    """A DNF has a term that is true at the first point and false at all the others. A CNF is dual."""
+    atoms, bits = formula.atoms, indices(support, "points", 2)
+    if not atoms or not len(bits) or len(bits) % len(atoms):
+        raise Malformed("the points do not have one bit for each variable")
+    points = bits.reshape(-1, len(atoms)).astype(bool)
+    values = values_at(formula, atoms, points)
+    if kind is Class.LIST:
+        return is_stuck(points, values, width)
+    covered = values == (kind is Class.DNF)
+    differences = [int.from_bytes(row) for row in np.packbits(points[1:] ^ points[0], axis=1)]
+    return bool(covered[0]) and not covered[1:].any() and hitting_set(differences, width) is None

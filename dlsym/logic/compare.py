@@ -1,0 +1,58 @@
+"""Answering a query with the SAT solver: a witness, or a refutation of the kernel's own clauses."""
+
+import math
+from itertools import count
+
+from dlsym.core.certificate import Certificate, Document
+from dlsym.core.deadline import Deadline
+from dlsym.core.errors import Undecided
+from dlsym.core.formula import formula_record
+from dlsym.core.literal import Atom, Relation, Test
+from dlsym.kernel.encoding import Encoding
+from dlsym.kernel.query import Ask, Query
+from dlsym.kernel.rows import Cell, by_column
+from dlsym.sat import Model, Refutation, Unfinished, solve
+
+Row = dict[str, Cell]
+
+
+def settle(query: Query, deadline: Deadline) -> Row | Refutation:
+    """Raise `Undecided` if the solver does not finish."""
+    encoding = query.encoding()
+    result = solve(encoding.clauses, deadline)
+    if isinstance(result, Unfinished):
+        raise Undecided(result.reason)
+    return row_of(result, encoding) if isinstance(result, Model) else result
+
+
+def certificate_of(query: Query, found: Row | Refutation) -> Certificate:
+    claim = {
+        "ask": query.ask,
+        "formulas": list(map(formula_record, query.formulas)),
+        "dont_care": formula_record(query.dont_care),
+        "complete": query.complete,
+        "answer": isinstance(found, Refutation) != (query.ask is Ask.SATISFIABLE),
+    }
+    evidence: Document = {"refutation": found.proof} if isinstance(found, Refutation) else {"witness": found}
+    return Certificate("comparison", claim, evidence)
+
+
+def row_of(model: Model, encoding: Encoding) -> Row:
+    """A row in which each atom is as in the model. The encoding must have been through `constrain`."""
+    true = {atom for atom, variable in encoding.variables.items() if model[variable]}
+    return {name: _cell(name, atoms, true) for name, atoms in by_column(encoding.variables).items()}
+
+
+def _cell(name: str, atoms: list[Atom], true: set[Atom]) -> Cell:
+    if Test(name, Relation.MISSING) in true:
+        return None
+    tests = [atom for atom in atoms if isinstance(atom, Test)]
+    if not tests:
+        return int(name in true)
+    if tests[0].relation is Relation.EQUALS:
+        named = {test.value for test in tests}
+        others = (other for i in count(1) if (other := f"other{i if i > 1 else ''}") not in named)
+        return next((test.value for test in tests if test in true), next(others))
+    cuts = sorted(test.value for test in tests if isinstance(test.value, int | float))
+    beyond = max(cuts[-1] + 1.0, math.nextafter(cuts[-1], math.inf))
+    return next((cut for cut in cuts if Test(name, Relation.AT_MOST, cut) in true), beyond)
