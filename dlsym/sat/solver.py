@@ -21,6 +21,8 @@ MAX_LOG_BYTES = 1 << 30
 _SLICE_CONFLICTS = 1000
 _SLICE_PROPAGATIONS = 200_000
 _CLAUSES_BETWEEN_POLLS = 10_000
+_PREPROCESSING_SECONDS_PER_CLAUSE = 1e-5
+_TOLERANCE = 0.2
 
 
 def solve(
@@ -44,6 +46,7 @@ class Solver:
     def __init__(self) -> None:
         self._open = pysolvers.cadical300_new()
         self._complete = True
+        self._clauses = 0
         self._slice = 50
         self._configure(factor=0)  # Factoring invents variables, which could collide with the caller's.
 
@@ -66,6 +69,7 @@ class Solver:
             if deadline is not None and deadline.passed:
                 self._complete = False
                 return
+            self._clauses += len(batch)
             for clause in batch:
                 add(handle, clause)
 
@@ -75,7 +79,9 @@ class Solver:
         """Find a model in which `assumptions` are true, giving up after about `conflicts` conflicts."""
         assumed = list(assumptions)
         last = None if conflicts is None else self.conflicts + conflicts
-        self._configure(lucky=1)
+        # Preprocessing cannot be sliced, so it is left out where it might overrun the deadline.
+        unhurried = deadline.remaining + _TOLERANCE > self._clauses * _PREPROCESSING_SECONDS_PER_CLAUSE
+        self._configure(lucky=1, preprocesslight=int(unhurried))
         while self._complete and not deadline.passed:
             allowance = self._slice if last is None else min(self._slice, last - self.conflicts)
             if allowance <= 0:
