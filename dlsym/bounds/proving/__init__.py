@@ -1,0 +1,1 @@
+"""Finding derivations that the kernel's arithmetic accepts. Nothing here is trusted."""

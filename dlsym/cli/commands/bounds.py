@@ -1,0 +1,82 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from dlsym.cli.console import AsJson, CertificatePath, Exit, answer
+from dlsym.cli.outputs import require_writable
+from dlsym.core.deadline import DEFAULT_SECONDS
+from dlsym.core.errors import InputError
+from dlsym.formats.figures import Style
+
+
+def _parameter(flag: str, meaning: str) -> Any:
+    return typer.Option(flag, metavar=flag.strip("-")[0].upper(), help=meaning)
+
+
+def bounds(
+    family: Annotated[str, typer.Argument(metavar="polynomial|zhegalkin|list", show_default=False)],
+    n: Annotated[str | None, _parameter("-n", "Variables.")] = None,
+    k: Annotated[str | None, _parameter("-k", "Terms of a polynomial, or the width of a list.")] = None,
+    r: Annotated[str | None, _parameter("-r", "The degree.")] = None,
+    bits: Annotated[str | None, _parameter("-M", "Bits in a number.  [default for zhegalkin: 1]")] = None,
+    s: Annotated[str | None, _parameter("-s", "Rules in a list.  [default: any number]")] = None,
+    readout: Annotated[
+        str | None, typer.Option(metavar="pos|thr|sign|top", help="How a polynomial classifies.")
+    ] = None,
+    rows: Annotated[str | None, _parameter("--rows", "The length of a sample.")] = None,
+    epsilon: Annotated[str | None, _parameter("--epsilon", "The error rate, for sample sizes.")] = None,
+    delta: Annotated[str | None, _parameter("--delta", "The chance of failure, for sample sizes.")] = None,
+    derive: Annotated[str | None, typer.Option(metavar="NAME", help="Show this bound's derivation.")] = None,
+    exact: Annotated[bool, typer.Option("--exact", help="Find the dimension of a small family.")] = False,
+    time_limit: Annotated[float, typer.Option(metavar="SECONDS", help="For --exact.")] = DEFAULT_SECONDS,
+    style: Annotated[Style, typer.Option("--format", help="csv is for sweeps.")] = Style.TEXT,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw a sweep: png, svg or pdf.")] = None,
+    certificate: CertificatePath = None,
+    as_json: AsJson = False,
+) -> Exit:
+    """Bound the VC dimension of a family, with derivations that the kernel has checked.
+
+    A parameter left out stays symbolic. One may vary, as 1..10, 0..100:5 or 1,2,5. The certificate is that of
+    --derive or --exact, and otherwise of all the bounds.
+
+    \b
+    Examples:
+      dlsym bounds polynomial -n 10 -k 9 -r 2 -M 64
+      dlsym bounds polynomial --derive theorem1
+      dlsym bounds zhegalkin -n 4 -k 3 -r 2 --exact
+      dlsym bounds list -n 1..20 -k 2 --epsilon 0.1 --delta 0.05
+    """
+    from dlsym.api.bounds import read_request
+    from dlsym.bounds import capacity, sweep, vc_dimension
+    from dlsym.formats.files import write_certificate
+
+    typed = {"n": n, "k": k, "r": r, "M": bits, "s": s, "readout": readout}
+    chosen, options, varied = read_request(family, typed | {"rows": rows, "epsilon": epsilon, "delta": delta})
+    if sum([derive is not None, exact, varied is not None]) > 1:
+        raise InputError("ask for one of --derive, --exact and a sweep at a time")
+    if varied is None and (plot or style is Style.CSV):
+        raise InputError("a plot or CSV needs a parameter that varies, such as -k 1..10")
+    require_writable([plot, certificate])
+    status = Exit.YES
+    if varied is not None:
+        table = sweep(chosen, *varied, **options)
+        if plot:
+            table.plot(plot)
+        text, record = table.figures(6 if style is Style.CSV else 2).styled(style), table.record
+        proved: Any = table.results[0]
+    elif derive is not None:
+        if (proved := capacity(chosen, **options)[derive].derivation) is None:
+            raise InputError(f"{derive} is worked out from its formula, and has no derivation")
+        text, record = proved.latex() if style is Style.LATEX else str(proved), proved.record
+    else:
+        proved = result = capacity(chosen, **options)
+        text, record = result.latex() if style is Style.LATEX else str(result), result.record
+        if exact:
+            proved = vc_dimension(chosen, time_limit=time_limit)
+            text, record = f"{text}\n\n{proved}", lambda: {**result.record(), "exact": proved.record()}
+            status = Exit.YES if proved.exhaustive else Exit.UNDECIDED
+    if certificate:
+        write_certificate(certificate, proved.certificate)
+    answer(text, record() if as_json else {}, as_json)
+    return status

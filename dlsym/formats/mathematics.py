@@ -1,0 +1,139 @@
+"""Formulas of arithmetic, given in Python's syntax, set as plain text or as LaTeX. Nothing is evaluated."""
+
+import ast
+import re
+from typing import NamedTuple
+
+_SUM, _PRODUCT, _POWER, _ATOM = range(4)
+_SIGNS = {
+    ast.LtE: ("≤", r"\le"),
+    ast.GtE: ("≥", r"\ge"),
+    ast.Lt: ("<", "<"),
+    ast.Gt: (">", ">"),
+    ast.Eq: ("=", "="),
+}
+_GREEK = {"ell": "ℓ", "epsilon": "ε", "delta": "δ", "phi": "φ"}
+_ESCAPES = {
+    **{c: f"\\{c}" for c in "#$%&_{}"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    **{c: f"${c}$" for c in "<>|"},
+    **{letter: f"$\\{name}$" for name, letter in _GREEK.items()},
+    "≤": r"$\le$",
+    "≥": r"$\ge$",
+    "⌈": r"$\lceil$",
+    "⌉": r"$\rceil$",
+    "Φ": r"$\Phi$",
+    "·": r"$\cdot$",
+    "\n": " ",
+}
+
+
+class _Set(NamedTuple):
+    """A part in both styles, and how tightly it binds."""
+
+    plain: str
+    latex: str
+    binding: int = _ATOM
+
+
+def plain(formula: str) -> str:
+    return _set(ast.parse(formula.strip(), mode="eval").body).plain
+
+
+def latex(formula: str) -> str:
+    return _set(ast.parse(formula.strip(), mode="eval").body).latex
+
+
+def latex_text(words: str) -> str:
+    """Words as LaTeX that prints them, outside mathematics."""
+    return "".join(_ESCAPES.get(c, c) for c in words)
+
+
+def markdown_text(words: str) -> str:
+    return "".join(f"&#{ord(c)};" if c in "\\`*_[]<>|$&!#~\n" else c for c in words)
+
+
+def _set(tree: ast.expr) -> _Set:
+    match tree:
+        case ast.Name(name):
+            return _name(name)
+        case ast.Compare(left, signs, others):
+            result = _set(left)
+            for sign, other in zip(signs, others, strict=True):
+                character, command = _SIGNS[type(sign)]
+                result = _fill(f"@0 {character} @1", f"@0 {command} @1", parts=[result, _set(other)])
+            return result
+        case ast.UnaryOp(ast.USub(), a):
+            return _fill("-@0", "-@0", _SUM, parts=[_tight(a, _PRODUCT)])
+        case ast.BinOp(a, ast.Add(), b):
+            return _fill("@0 + @1", "@0 + @1", _SUM, parts=[_set(a), _set(b)])
+        case ast.BinOp(a, ast.Sub(), b):
+            return _fill("@0 - @1", "@0 - @1", _SUM, parts=[_set(a), _tight(b, _PRODUCT)])
+        case ast.BinOp(a, ast.Mult(), b):
+            parts = [_tight(a, _PRODUCT), _tight(b, _PRODUCT)]
+            gap = r" \cdot " if parts[1].latex[0].isdigit() else r"\,"
+            return _fill("@0·@1", f"@0{gap}@1", _PRODUCT, parts=parts)
+        case ast.BinOp(a, ast.Div(), b):
+            text = f"{_tight(a, _PRODUCT).plain}/{_tight(b, _POWER).plain}"
+            return _Set(text, rf"\frac{{{_set(a).latex}}}{{{_set(b).latex}}}", _PRODUCT)
+        case ast.BinOp(a, ast.Pow(), b):
+            base = _tight(a, _ATOM)
+            return _Set(f"{base.plain}^{_tight(b, _ATOM).plain}", f"{base.latex}^{{{_set(b).latex}}}", _POWER)
+        case ast.Call(
+            ast.Name("sum"), [ast.GeneratorExp(summand, [ast.comprehension(index, ast.Call(_, [stop]))])]
+        ):
+            return _sum(summand, index, stop)
+        case ast.Call(ast.Name(function), arguments):
+            return _call(function, arguments)
+    return _Set(ast.unparse(tree), ast.unparse(tree))
+
+
+def _sum(summand: ast.expr, index: ast.expr, stop: ast.expr) -> _Set:
+    signs = _SIGNS[ast.Lt]
+    match stop:
+        case ast.BinOp(last, ast.Add(), ast.Constant(1)):
+            signs, stop = _SIGNS[ast.LtE], last
+    parts = [_set(index), _set(stop), _set(summand), _tight(summand, _PRODUCT)]
+    return _fill(f"Σ(@2 : @0 {signs[0]} @1)", rf"\left(\sum_{{@0 {signs[1]} @1}} @3\right)", parts=parts)
+
+
+def _call(function: str, arguments: list[ast.expr]) -> _Set:
+    parts = list(map(_set, arguments))
+    match function:
+        case "C":
+            return _fill("C(@0, @1)", r"\binom{@0}{@1}", parts=parts)
+        case "ceil":
+            return _fill("⌈@0⌉", r"\left\lceil @0\right\rceil ", parts=parts)
+        case "floor":
+            return _fill("⌊@0⌋", r"\left\lfloor @0\right\rfloor ", parts=parts)
+        case "factorial":
+            return _fill("@0!", "@0!", _POWER, parts=[_tight(arguments[0], _ATOM)])
+    head = {"log": r"\log_2", "ln": r"\ln", "min": r"\min"}.get(
+        function, rf"\operatorname{{{latex_text(function)}}}"
+    )
+    listed = ", ".join(f"@{i}" for i in range(len(parts)))
+    return _fill(f"{function}({listed})", rf"{head}\left({listed}\right)", parts=parts)
+
+
+def _name(name: str) -> _Set:
+    if name in _GREEK:
+        return _Set(_GREEK[name], f"\\{name} ")
+    if letter := re.fullmatch(r"([A-Za-z])([0-9]*)", name):
+        return _Set(name, f"{{{letter[1]}_{{{letter[2]}}}}}" if letter[2] else name)
+    return _Set(name, rf"\mathit{{{latex_text(name)}}}")
+
+
+def _tight(tree: ast.expr, binding: int) -> _Set:
+    part = _set(tree)
+    return part if part.binding >= binding else _fill("(@0)", r"\left(@0\right)", parts=[part])
+
+
+def _fill(plain: str, latex: str, binding: int = _ATOM, *, parts: list[_Set]) -> _Set:
+    """Put part i in place of @i."""
+    return _Set(
+        re.sub(r"@([0-9]+)", lambda slot: parts[int(slot[1])].plain, plain),
+        re.sub(r"@([0-9]+)", lambda slot: parts[int(slot[1])].latex, latex),
+        binding,
+    )
