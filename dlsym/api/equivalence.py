@@ -8,7 +8,7 @@ from dlsym.api.sources import Source, read_source
 from dlsym.core.certificate import Certificate
 from dlsym.core.deadline import DEFAULT_SECONDS, Deadline
 from dlsym.core.errors import InputError, Undecided
-from dlsym.core.formula import either, value
+from dlsym.core.formula import Formula, atoms_of, either, value
 from dlsym.core.text import Label, label_text, name_text, number_text, value_text
 from dlsym.formats.dimacs import clauses_text
 from dlsym.formats.files import FilePath, write_atomically
@@ -112,11 +112,19 @@ def _decide(
             raise
     ignored = [partial.dont_care for partial in partials]
     ignored += [] if dont_care is None else [read_source(dont_care).formula]
-    query = Query(ask, tuple(partial.formula for partial in partials), either(ignored), complete)
+    formulas = tuple(partial.formula for partial in partials)
+    query = Query(ask, formulas, either(ignored), complete, _gaps(formulas))
     try:
         return _verdict(query, deadline)
     except Undecided as reason:
         return Verdict(None, str(reason))
+
+
+def _gaps(formulas: tuple[Formula, ...]) -> tuple[str, ...]:
+    """The variables that had missing values in a table from which one of the lists was learned."""
+    schemas = [schema for formula in formulas if (schema := getattr(formula, "schema", None))]
+    lacking = {name for schema in schemas for name, feature in schema.features.items() if feature.gaps}
+    return tuple(atom for atom in atoms_of(formulas) if isinstance(atom, str) and atom in lacking)
 
 
 def _verdict(query: Query, deadline: Deadline) -> Verdict:

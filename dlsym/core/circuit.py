@@ -121,7 +121,7 @@ class _Excerpt(Algebra[_Text]):
         return _Text(excerpt(f"~{operand.bracketed}"))
 
     def all(self, operands: Iterable[_Text]) -> _Text:
-        return self._joined(list(operands), " & ", "1")
+        return self._joined([operand for operand in operands if operand.text != "1"], " & ", "1")
 
     def any(self, operands: Iterable[_Text]) -> _Text:
         return self._joined(list(operands), " | ", "0")

@@ -54,7 +54,17 @@ class Zhegalkin(FormulaConveniences):
         return tuple(tuple(self.atoms[i] for i in monomial) for monomial in places)
 
     def meaning(self, algebra: Algebra[T]) -> T:
-        return algebra.parity(algebra.all(map(algebra.atom, monomial)) for monomial in self.monomials)
+        """By Horner's rule. Equal parts then share their gates, where a flat sum would defeat a solver."""
+        # For each monomial, by degree, the summands of what it is multiplied by.
+        levels: list[dict[int, list[T]]] = [{} for _ in range(self.degree + 1)]
+        for mask in sorted(self.masks):
+            levels[mask.bit_count()][mask] = [algebra.constant(1)]
+        while len(levels) > 1:
+            for mask, summands in levels.pop().items():
+                last = mask.bit_length() - 1
+                product = algebra.all((algebra.atom(self.atoms[last]), algebra.parity(summands)))
+                levels[-1].setdefault(mask ^ 1 << last, []).append(product)
+        return algebra.parity(levels[0].get(0, ()))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Zhegalkin) and self.monomials == other.monomials

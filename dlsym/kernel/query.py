@@ -1,5 +1,7 @@
-"""A query asks for a witness: an input on which two formulas differ, on which one is true and a second false,
-or on which one is true. Inputs where the don't-care formula is true do not count.
+"""A query asks for a witness: an input that settles a question about one or two formulas.
+
+For equivalence that is an input on which they differ, for implication one on which the first is true and the
+second false, and for satisfiability one on which the formula is true. Don't-cares are never witnesses.
 """
 
 from dataclasses import dataclass
@@ -9,10 +11,14 @@ from typing import TypeVar
 
 from dlsym.core.algebra import Algebra
 from dlsym.core.decision_list import DecisionList
-from dlsym.core.formula import NOWHERE, Formula, atoms_of, gives, meaning
-from dlsym.core.literal import Atom
+from dlsym.core.formula import NOWHERE, Formula, Partial, atoms_of, gives, meaning
+from dlsym.core.literal import Atom, Relation, Test
+from dlsym.core.normal_forms import DNF
+from dlsym.core.points import MAX_TABLE_ATOMS, truth_table
 from dlsym.core.text import Label
 from dlsym.kernel.encoding import Encoding
+from dlsym.kernel.lrat import check_refutation
+from dlsym.kernel.refusal import require
 from dlsym.kernel.rows import constrain, explicit
 
 T = TypeVar("T")
@@ -26,16 +32,21 @@ class Ask(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Query:
-    """SATISFIABLE has one formula and the others two. With `complete`, rows with gaps do not count either."""
+    """SATISFIABLE has one formula and the others two. With `complete`, rows with gaps do not count either.
+
+    `gaps` are variables that may be missing although no formula tests for that.
+    """
 
     ask: Ask
     formulas: tuple[Formula, ...]
     dont_care: Formula = NOWHERE
     complete: bool = False
+    gaps: tuple[str, ...] = ()
 
     @cached_property
     def atoms(self) -> tuple[Atom, ...]:
-        return atoms_of((*self.formulas, self.dont_care))
+        declared = DNF((), tuple(Test(name, Relation.MISSING) for name in self.gaps))
+        return atoms_of((*self.formulas, self.dont_care, declared))
 
     @cached_property
     def sides(self) -> tuple[Formula, ...]:
@@ -75,3 +86,18 @@ class Query:
 
         places = range((len(numbers) - 1).bit_length())
         return algebra.any([algebra.parity([bit(side, place) for side in self.sides]) for place in places])
+
+
+def equality(target: Partial, other: Formula) -> Query:
+    return Query(Ask.EQUIVALENT, (target.formula, other), target.dont_care)
+
+
+def check_equal(target: Partial, other: Formula, refutation: object) -> None:
+    """For Boolean formulas. On few variables the refutation may be None, and truth tables are compared."""
+    query = equality(target, other)
+    if refutation is not None:
+        check_refutation(query.encoding().clauses, refutation)
+        return
+    require(len(query.atoms) <= MAX_TABLE_ATOMS, "an equality on this many variables needs a refutation")
+    first, free, second = (truth_table(formula, query.atoms) for formula in (*target, other))
+    require(((first == second) | free).all(), "what is given for the formula is another function")

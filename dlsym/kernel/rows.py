@@ -2,7 +2,7 @@
 
 A text has one category at a time, perhaps one that no test names, or is missing. A number is at most a
 threshold, above it or missing, and its thresholds are ordered. A variable is 0 or 1, and may be missing only
-if some atom tests for that; in a list it then fails both x and ~x.
+if `x is missing` is among the atoms; in a list it then fails both x and ~x.
 """
 
 from collections.abc import Collection, Iterable

@@ -14,16 +14,15 @@ from dlsym.core.formula import Formula, Partial, boolean, formula_record
 from dlsym.core.literal import Literal
 from dlsym.core.normal_forms import CNF, DNF
 from dlsym.core.points import MAX_TABLE_ATOMS, truth_table
+from dlsym.core.ring import multiplied_out
 from dlsym.core.zhegalkin import Zhegalkin
 from dlsym.kernel.claims.widths import Class, Witness
-from dlsym.kernel.query import Ask, Query
-from dlsym.logic.compare import settle
+from dlsym.logic.compare import equality_evidence
 from dlsym.logic.cover_width import cover_findings
 from dlsym.logic.list_width import Obstruction, list_findings
-from dlsym.logic.polynomials import zhegalkin_of, zhegalkin_of_table
+from dlsym.logic.polynomials import zhegalkin_of_table
 from dlsym.logic.teacher import Teacher
 from dlsym.logic.transforms import embed
-from dlsym.sat import Refutation
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ def _polynomial(teacher: Teacher) -> Iterator[Zhegalkin]:
     if len(teacher.names) <= MAX_TABLE_ATOMS:
         yield zhegalkin_of_table(truth_table(teacher.target.formula, teacher.names), teacher.names)
     else:
-        yield zhegalkin_of(teacher.target.formula)
+        yield multiplied_out(teacher.target.formula)
 
 
 def _width(
@@ -107,13 +106,16 @@ def _support(formula: Formula, witness: Witness, deadline: Deadline) -> Document
         case Zhegalkin():
             terms = tuple(tuple(map(Literal, monomial)) for monomial in witness.monomials)
     numbers = {Literal(a, n > 0): n for i, a in enumerate(formula.atoms, 1) for n in (i, -i)}
-    support = {
+    return {
         "terms": np.array([n for term in terms for n in (*map(numbers.__getitem__, term), 0)], np.int32),
         "labels": list(witness.outputs) if isinstance(witness, DecisionList) else [],
-        "refutation": None,
+        "refutation": _refutation(formula, witness, deadline),
     }
-    if len(formula.atoms) <= MAX_TABLE_ATOMS:
-        return support
-    found = settle(Query(Ask.EQUIVALENT, (formula, witness)), deadline)
-    # If there is a difference after all, the kernel refuses the missing refutation.
-    return {**support, "refutation": found.proof if isinstance(found, Refutation) else None}
+
+
+def _refutation(formula: Formula, witness: Witness, deadline: Deadline) -> Document | None:
+    if isinstance(witness, Zhegalkin) and len(formula.atoms) > MAX_TABLE_ATOMS:
+        with suppress(LimitError):
+            multiplied_out(formula)
+            return None  # The kernel can do the same.
+    return equality_evidence(Partial(formula), witness, deadline)

@@ -6,10 +6,11 @@ from itertools import count
 from dlsym.core.certificate import Certificate, Document
 from dlsym.core.deadline import Deadline
 from dlsym.core.errors import Undecided
-from dlsym.core.formula import formula_record
+from dlsym.core.formula import Formula, Partial, formula_record
 from dlsym.core.literal import Atom, Relation, Test
+from dlsym.core.points import MAX_TABLE_ATOMS
 from dlsym.kernel.encoding import Encoding
-from dlsym.kernel.query import Ask, Query
+from dlsym.kernel.query import Ask, Query, equality
 from dlsym.kernel.rows import Cell, by_column
 from dlsym.sat import Model, Refutation, Unfinished, solve
 
@@ -25,12 +26,20 @@ def settle(query: Query, deadline: Deadline) -> Row | Refutation:
     return row_of(result, encoding) if isinstance(result, Model) else result
 
 
+def equality_evidence(target: Partial, other: Formula, deadline: Deadline) -> Document | None:
+    """What `check_equal` needs. If the two differ after all, that is None, and the kernel refuses it."""
+    query = equality(target, other)
+    found = settle(query, deadline) if len(query.atoms) > MAX_TABLE_ATOMS else None
+    return found.proof if isinstance(found, Refutation) else None
+
+
 def certificate_of(query: Query, found: Row | Refutation) -> Certificate:
     claim = {
         "ask": query.ask,
         "formulas": list(map(formula_record, query.formulas)),
         "dont_care": formula_record(query.dont_care),
         "complete": query.complete,
+        "gaps": list(query.gaps),
         "answer": isinstance(found, Refutation) != (query.ask is Ask.SATISFIABLE),
     }
     evidence: Document = {"refutation": found.proof} if isinstance(found, Refutation) else {"witness": found}

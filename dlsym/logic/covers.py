@@ -93,7 +93,7 @@ def _cover(formula: Formula, value: int) -> DNF:
     except _Exhausted:
         form, unit = ("DNF", "terms") if value else ("CNF", "clauses")
         refusal = too_large(form, min(bound, 2 ** (len(atoms) - 1)), unit, MAX_TERMS)
-        raise LimitError(f"{refusal}, and {MAX_LITERALS:,} literals") from None
+        raise LimitError(f"{refusal} {unit} or {MAX_LITERALS:,} literals") from None
     terms = (tuple(Literal(atoms[abs(w) - 1], w > 0) for w in sorted(cube, key=abs)) for cube in cubes)
     return DNF(tuple(terms), atoms)
 

@@ -2,10 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from math import prod
-from operator import and_
 from typing import Any
 
 import numpy as np
@@ -16,6 +14,7 @@ from dlsym.core.errors import LimitError
 from dlsym.core.formula import Formula, boolean, meaning
 from dlsym.core.literal import Atom, Term
 from dlsym.core.points import MAX_TABLE_ATOMS, Bools, truth_table
+from dlsym.core.ring import MAX_PRODUCTS, Ring, multiplied_out
 from dlsym.core.threshold import Threshold
 from dlsym.core.zhegalkin import Zhegalkin, members
 from dlsym.logic.limits import MAX_MONOMIALS, MAX_TERMS, too_large
@@ -52,15 +51,17 @@ def zhegalkin_of(formula: Formula) -> Zhegalkin:
         return formula
     atoms = formula.atoms
     tabular = len(atoms) <= MAX_TABLE_ATOMS
-    ring = _Ring(atoms, _Budget(10_000 + 2 ** len(atoms) // 8 if tabular else 2 * MAX_MONOMIALS))
+    ring = Ring(atoms, 10_000 + 2 ** len(atoms) // 8 if tabular else MAX_PRODUCTS)
     try:
         if isinstance(formula, DecisionList):
             return Zhegalkin(atoms, zhegalkin_of_list(boolean(formula), ring).masks)
         if not tabular:
-            return Zhegalkin(atoms, meaning(formula, ring).masks)
-    except _Exhausted:
+            return multiplied_out(formula)
+    except LimitError:
         if not tabular:
             bound = min(meaning(formula, _Lengths()), 2 ** len(atoms))
+            if bound <= MAX_MONOMIALS:
+                raise
             raise too_large("Zhegalkin polynomial", bound, "monomials", MAX_MONOMIALS) from None
     return zhegalkin_of_table(truth_table(formula, atoms), atoms)
 
@@ -99,52 +100,6 @@ def _expanded(term: Term, places: dict[Atom, int]) -> Counter[int]:
         else:
             coefficients.subtract(times_atom)
     return coefficients
-
-
-class _Exhausted(Exception):
-    pass
-
-
-@dataclass
-class _Budget:
-    products: int
-
-
-@dataclass(frozen=True)
-class _Sparse:
-    masks: frozenset[int]
-    budget: _Budget
-
-    def __xor__(self, other: "_Sparse") -> "_Sparse":
-        return _Sparse(self.masks ^ other.masks, self.budget)
-
-    def __and__(self, other: "_Sparse") -> "_Sparse":
-        self.budget.products -= len(self.masks) * len(other.masks)
-        if self.budget.products < 0:
-            raise _Exhausted
-        counts = Counter([a | b for a in self.masks for b in other.masks])
-        return _Sparse(frozenset([mask for mask, count in counts.items() if count & 1]), self.budget)
-
-
-class _Ring(Algebra[_Sparse]):
-    def __init__(self, atoms: Sequence[Atom], budget: _Budget) -> None:
-        self._places = {atom: place for place, atom in enumerate(atoms)}
-        self._one = _Sparse(frozenset({0}), budget)
-
-    def atom(self, atom: Atom) -> _Sparse:
-        return _Sparse(frozenset({1 << self._places[atom]}), self._one.budget)
-
-    def negate(self, operand: _Sparse) -> _Sparse:
-        return operand ^ self._one
-
-    def all(self, operands: Iterable[_Sparse]) -> _Sparse:
-        return reduce(and_, operands, self._one)
-
-    def parity(self, operands: Iterable[_Sparse]) -> _Sparse:
-        masks: set[int] = set()
-        for operand in operands:
-            masks ^= operand.masks
-        return _Sparse(frozenset(masks), self._one.budget)
 
 
 class _Lengths(Algebra[float]):

@@ -101,5 +101,5 @@ def _narrower(formula: Formula) -> DNF | CNF:
         except LimitError as refusal:
             refusals.append(str(refusal))
     if not forms:
-        raise LimitError(f"both routes to a list are too long: {', and '.join(refusals)}")
+        raise LimitError(f"both routes to a list are too long: {'; '.join(refusals)}")
     return min(forms, key=lambda form: (form.width, len(form), form is not formula))

@@ -20,6 +20,7 @@ from dlsym.core.shapes import as_term
 from dlsym.core.text import Label, name_text
 from dlsym.core.threshold import Threshold
 from dlsym.core.tree import DecisionTree
+from dlsym.core.zhegalkin import Zhegalkin
 from dlsym.logic.trees import list_by_rank
 
 MAX_NESTING = 100
@@ -73,6 +74,8 @@ def to_sympy(formula: Formula) -> Any:
     """A Boolean expression that all of sympy understands. A test becomes a symbol named by its text."""
     if isinstance(formula, DecisionTree) and formula.depth > _MAX_ITE_NESTING:
         formula = list_by_rank(formula)
+    if isinstance(formula, Zhegalkin):
+        return sympy.Xor(*(_SYMPY.all(map(_SYMPY.atom, monomial)) for monomial in formula.monomials))
     if isinstance(formula, Threshold):
         formula = circuit_of(formula)
     if isinstance(formula, DecisionList):

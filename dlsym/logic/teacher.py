@@ -12,7 +12,7 @@ from dlsym.core.formula import Partial, atoms_of, meaning
 from dlsym.core.literal import Literal
 from dlsym.core.points import Bools, every_point, values_at
 from dlsym.kernel.encoding import Encoding
-from dlsym.kernel.query import Ask, Query
+from dlsym.kernel.query import equality
 from dlsym.logic.compare import settle
 from dlsym.sat import Core, Refutation, Solver
 
@@ -38,14 +38,11 @@ class Teacher:
     def values(self, points: Bools) -> Bools:
         return values_at(self.target.formula, self.names, points)
 
-    def query(self, decision_list: DecisionList) -> Query:
-        return Query(Ask.EQUIVALENT, (self.target.formula, decision_list), self.target.dont_care)
-
     def lesson(self, decision_list: DecisionList, size: int, deadline: Deadline) -> Bools:
         """About `size` points, of which the list gets some wrong; none if it is right everywhere."""
         wrong: Bools = self.pool[values_at(decision_list, self.names, self.pool) != self._pool_values][:size]
         if not len(wrong) and not self.exhaustive:
-            found = settle(self.query(decision_list), deadline)
+            found = settle(equality(self.target, decision_list), deadline)
             if not isinstance(found, Refutation):
                 wrong = np.array([[found[name] for name in self.names]], bool)
         if not len(wrong):

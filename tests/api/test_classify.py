@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dlsym import InputError, classify
+from dlsym.kernel import query
 from dlsym.kernel.claims import widths
-from dlsym.logic import classes, cover_width, list_width, teacher
+from dlsym.logic import classes, compare, cover_width, list_width, teacher
 from tests.logic.formulas import NAMES, inputs, minterms, table
 
 
@@ -37,7 +38,7 @@ def least_width(bits, labels):
 def test_the_widths_are_those_of_brute_force(by_table, bits):
     with pytest.MonkeyPatch.context() as patch:
         if not by_table:
-            for module in classes, cover_width, widths:
+            for module in classes, compare, cover_width, query, widths:
                 patch.setattr(module, "MAX_TABLE_ATOMS", -1)
             patch.setattr(teacher, "_POOL_ATOMS", 0)
             patch.setattr(teacher, "_POOL_BITS", 1)

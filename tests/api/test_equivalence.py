@@ -18,9 +18,11 @@ from dlsym import (
     kernel,
     satisfiable,
 )
+from dlsym.api.models import Model
 from dlsym.core import literal
 from dlsym.core.column import MISSING, Column, Kind
 from dlsym.core.literal import Relation
+from dlsym.formats.schema import Feature, Schema
 from tests.logic import formulas as some
 from tests.logic.formulas import NAMES, at, table
 
@@ -132,6 +134,13 @@ def test_a_difference_in_missing_values_alone_is_named():
     assert equivalent(f, g).counterexample == {"age": None}
     assert equivalent(f, g, complete=True)
     assert equivalent(f, "if age > 40 then old else young").counterexample == {"age": 40}
+
+
+def test_a_yes_or_no_may_be_missing_if_it_was_in_training(tmp_path):
+    schema = Schema({"x": Feature(Kind.BOOLEAN, gaps=True)}, "y", (0, 1), ("x", "y"))
+    Model.of(DecisionList.parse("if x then 1 else 0"), schema).save(tmp_path / "model")
+    verdict = equivalent(tmp_path / "model", "if ~x then 0 else 1")
+    assert (verdict.counterexample, verdict.values) == ({"x": None}, (0, 1))
 
 
 def test_a_column_has_one_kind():

@@ -48,7 +48,7 @@ def record(text):
     [
         (SAME, "`a & (b | c)` is equivalent to `(a & b) | (a & c)`"),
         (implies("a", "b", dont_care="c"), "`a` does not imply `b`, outside the don't-cares `c`"),
-        (satisfiable("n <= 1 & n > 2"), "is unsatisfiable, on rows in which"),
+        (satisfiable("n <= 1 & n > 2"), "is unsatisfiable, on rows that may lack n"),
         (WIDTHS, "has list width 2, DNF width 2, CNF width 2, Zhegalkin degree 4"),
     ],
 )
@@ -61,6 +61,7 @@ def test_a_certificate_survives_json_and_is_worded_from_its_claim(result, words)
     [
         (SAME, (0, "formulas", 1), record("a & b | c"), Refusal, "lemma"),
         (SAME, (0, "answer"), False, Malformed, "'witness' is absent"),
+        (SAME, (0, "gaps"), [1], Malformed, "not a list of names"),
         (SAME, (0, "ask"), "satisfiable", Malformed, "wrong number of formulas"),
         (SAME, (0, "formulas", 0, "output"), 99, Malformed, "no earlier node"),
         (SAME, (0, "formulas", 0, "nodes", 0), {"gate": "and", "of": [1]}, Malformed, "no earlier node"),
@@ -89,6 +90,7 @@ def test_a_certificate_survives_json_and_is_worded_from_its_claim(result, words)
         (WIDTHS, (1, "list width", "points"), [0, 0, 0], Malformed, "one bit for each variable"),
         (WIDTHS, (1, "list width", "labels"), [], Malformed, "a label for each term"),
         (WIDE, (1, "DNF width", "refutation"), None, Refusal, "needs a refutation"),
+        (WIDE, (1, "Zhegalkin degree", "terms"), [0, *range(1, 22), 0], Refusal, "another one"),
         (WIDE, (1, "DNF width", "terms", 0), -1, Refusal, "lemma"),
     ],
 )

@@ -1,7 +1,7 @@
 """The claim that two formulas are equivalent, that one implies another or that one is satisfiable, or is not.
 
-The claim holds `ask`, `formulas`, `dont_care`, `complete` (see `Query`) and the `answer`. The evidence is a
-`witness`, giving each column its cell, or else a `refutation` of the query's clauses.
+The claim holds `ask`, `formulas`, `dont_care`, `complete`, `gaps` (see `Query`) and the `answer`. The
+evidence is a `witness`, giving each column its cell, or else a `refutation` of the query's clauses.
 """
 
 import math
@@ -39,9 +39,10 @@ def check(claim: Document, evidence: Document, deadline: Deadline | None = None)
     words = _VERDICTS[query.ask, answer].format(*map(excerpt, query.formulas))
     if (dont_care := excerpt(query.dont_care)) != "0":
         words += f", outside the don't-cares `{dont_care}`"
-    if any(isinstance(atom, Test) for atom in query.atoms):
-        gaps = "no value" if query.complete else "any number, text or value tested for it"
-        words += f", on rows in which {gaps} may be missing"
+    if gaps := dict.fromkeys(name_text(atom.column) for atom in query.atoms if isinstance(atom, Test)):
+        words += (
+            ", on complete rows" if query.complete else f", on rows that may lack {excerpt(', '.join(gaps))}"
+        )
     return words
 
 
@@ -49,7 +50,10 @@ def read_query(claim: Document) -> Query:
     ask, formulas = member(claim, "ask", Ask), tuple(map(read_formula, typed(claim, "formulas", list)))
     if len(formulas) != (1 if ask is Ask.SATISFIABLE else 2):
         raise Malformed(f"the claim has the wrong number of formulas for '{ask}'")
-    return Query(ask, formulas, read_formula(entry(claim, "dont_care")), typed(claim, "complete", bool))
+    if not all(isinstance(name, str) for name in typed(claim, "gaps", list)):
+        raise Malformed("the field 'gaps' is not a list of names")
+    dont_care = read_formula(entry(claim, "dont_care"))
+    return Query(ask, formulas, dont_care, typed(claim, "complete", bool), tuple(claim["gaps"]))
 
 
 def assignment_of(query: Query, row: Document) -> dict[Atom, bool]:

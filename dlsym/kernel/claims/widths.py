@@ -2,9 +2,9 @@
 
 The claim holds `formula`, and for each class `least` and `most`, which may be null. The evidence for `most`
 is a formula of the class: its `terms`, as signed numbers of atoms with a 0 after each term, a list's
-`labels`, and a `refutation` of any difference. If that is null, truth tables are compared. The evidence for
-`least` is `points`, row after row, that obstruct the width below. A Zhegalkin polynomial, being unique, needs
-none.
+`labels`, and a `refutation` of any difference. If that is null, the kernel works both sides out. The evidence
+for `least` is `points`, row after row, that obstruct the width below. A Zhegalkin polynomial, being unique,
+needs none.
 """
 
 from enum import StrEnum
@@ -16,14 +16,14 @@ from dlsym.core.certificate import Document
 from dlsym.core.circuit import excerpt
 from dlsym.core.decision_list import DecisionList, Rule
 from dlsym.core.documents import Malformed, entry, indices, natural, optional_natural
-from dlsym.core.formula import Formula, read_formula
+from dlsym.core.formula import Formula, Partial, read_formula
 from dlsym.core.literal import Literal, Term
 from dlsym.core.normal_forms import CNF, DNF
-from dlsym.core.points import MAX_TABLE_ATOMS, truth_table, values_at
+from dlsym.core.points import MAX_TABLE_ATOMS, values_at
+from dlsym.core.ring import multiplied_out
 from dlsym.core.zhegalkin import Zhegalkin
-from dlsym.kernel.lrat import check_refutation
 from dlsym.kernel.obstructions import hitting_set, is_stuck
-from dlsym.kernel.query import Ask, Query
+from dlsym.kernel.query import check_equal
 from dlsym.kernel.refusal import require
 
 Witness = DecisionList | DNF | CNF | Zhegalkin
@@ -45,7 +45,7 @@ def check(claim: Document, evidence: Document) -> str:
         if most is not None:
             witness = _witness(kind, formula, support)
             require(witness.width == most, f"the witness of the {kind} has another width")
-            _check_equal(formula, witness, entry(support, "refutation"))
+            _check_witness(formula, witness, entry(support, "refutation"))
         if kind is Class.ZHEGALKIN:
             require(least <= (most or 0), "the polynomial does not show that degree")
         elif least:
@@ -73,15 +73,12 @@ def _witness(kind: Class, formula: Formula, support: object) -> Witness:
     return DecisionList(tuple(map(Rule, terms, labels)), labels[-1])
 
 
-def _check_equal(formula: Formula, witness: Witness, refutation: object) -> None:
-    if refutation is not None:
-        check_refutation(Query(Ask.EQUIVALENT, (formula, witness)).encoding().clauses, refutation)
-        return
-    atoms = formula.atoms
-    require(len(atoms) <= MAX_TABLE_ATOMS, "a witness on this many variables needs a refutation")
-    require(
-        (truth_table(formula, atoms) == truth_table(witness, atoms)).all(), "a witness is another function"
-    )
+def _check_witness(formula: Formula, witness: Witness, refutation: object) -> None:
+    if isinstance(witness, Zhegalkin) and refutation is None and len(formula.atoms) > MAX_TABLE_ATOMS:
+        # Long sums are hard to refute, and easy to multiply out.
+        require(multiplied_out(formula) == witness, "the polynomial is another one")
+    else:
+        check_equal(Partial(formula), witness, refutation)
 
 
 def _obstructed(kind: Class, formula: Formula, support: object, width: int) -> bool:
