@@ -1,23 +1,37 @@
 """The arguments and options that the commands on tables and models share."""
 
-from typing import Annotated
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
 
-import typer
+from typer import Argument, Option
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 TABLE_HELP = "A CSV, xlsx or Parquet file, or - for standard input."
 
 ModelArgument = Annotated[
-    str, typer.Argument(metavar="MODEL", help="A saved list, a list's text, or a file of it.")
+    str, Argument(metavar="MODEL", help="A saved list, a list's text, or a file of it.")
 ]
-Header = Annotated[
-    bool | None,
-    typer.Option("--header/--no-header", help="Whether the first row names the columns.", show_default=False),
-]
-SkipRows = Annotated[int | None, typer.Option(metavar="N", help="Lines above the header.")]
-Separator = Annotated[str | None, typer.Option(metavar="CHAR", help="What stands between the cells.")]
-DecimalMark = Annotated[
-    str | None, typer.Option(metavar=".|,", help="The decimal mark, where it is unclear.")
-]
-Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="Such as cp1252.  [default: utf-8]")]
-Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The worksheet.  [default: the first]")]
-Ignore = Annotated[list[str] | None, typer.Option(metavar="COL,..", help="Columns to leave out.")]
+Ignore = Annotated[list[str] | None, Option(metavar="COL,..", help="Columns to leave out.")]
+
+_LAYOUT = {
+    "header": Annotated[bool | None, Option("--header/--no-header", help="Whether the first row is names.")],
+    "skip_rows": Annotated[int | None, Option(metavar="N", help="Lines above the header.")],
+    "separator": Annotated[str | None, Option(metavar="CHAR", help="What stands between the cells.")],
+    "decimal": Annotated[str | None, Option(metavar=".|,", help="The decimal mark, where it is unclear.")],
+    "encoding": Annotated[str | None, Option(metavar="NAME", help="Such as cp1252.  [default: utf-8]")],
+    "sheet": Annotated[str | None, Option(metavar="NAME", help="The worksheet.  [default: the first]")],
+}
+
+
+def with_layout(command: Command) -> Command:
+    """Turn a command's `**layout` into one option for each key of `dlsym.formats.table.Layout`."""
+    *own, _ = inspect.signature(command).parameters.values()
+    added = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        for name, annotation in _LAYOUT.items()
+    ]
+    vars(command)["__signature__"] = inspect.Signature([*own, *added])
+    command.__annotations__.update(_LAYOUT)
+    return command

@@ -14,7 +14,7 @@ from dlsym.core.column import MISSING, Column, Kind
 from dlsym.core.errors import InputError
 from dlsym.core.text import quoted
 from dlsym.formats.cells import GAPS, NUMERIC_GAPS, TRUTHS, cell_text, says_yes_or_no
-from dlsym.formats.numerals import MARKS, PLAIN, is_numeral, plain
+from dlsym.formats.numerals import CURRENCIES, MARKS, PLAIN, is_numeral, plain
 from dlsym.formats.table import Cells, Table
 
 AS_TEXT = "pass --categorical to read the column as text"
@@ -26,9 +26,8 @@ _FAILURE = re.compile(r"#[A-Z/0]+[!?]|[-+]?inf(?:inity)?", re.IGNORECASE)
 class Field:
     """One column of a table, which can be read as any kind."""
 
-    def __init__(self, table: Table, name: str, cells: Cells | None = None) -> None:
-        self.table, self.name = table, name
-        self.cells = table.cells(name) if cells is None else cells
+    def __init__(self, table: Table, name: str) -> None:
+        self.table, self.name, self.cells = table, name, table.cells(name)
 
     def guessed(self) -> Column:
         if self.cells.categorical:
@@ -153,6 +152,8 @@ class Field:
         return np.where(self._gaps, "nan", texts)
 
     def _undressed(self, texts: list[str]) -> list[str]:
+        if len(signs := [sign for sign in CURRENCIES if sign in "".join(texts)]) > 1:
+            self.refuse(np.array([signs[1] in text for text in texts]), f"stands among amounts in {signs[0]}")
         point, comma = ([plain(text, mark) or "" for text in texts] for mark in MARKS)
         if all(point) and all(comma) and point != comma:
             if mark := self.table.decimal_mark:

@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterable
 
 MARKS = (".", ",")
+CURRENCIES = "$€£¥"
 
 PLAIN = re.compile(r"[-+]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,4})?")
-_DRESSED = re.compile(r"([-+]?)(?:[$€£¥]\s?)?([-+]?[0-9.,][-+0-9eE.,'’\s]*?)\s?([%$€£¥]?)")
+_DRESSED = re.compile(rf"([-+]?)(?:[{CURRENCIES}]\s?)?([-+]?[0-9.,][-+0-9eE.,'’\s]*?)\s?([%{CURRENCIES}]?)")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,'’\s])[0-9]{3}(?:\1[0-9]{3})*(?![0-9])")
 _LONGEST = 400
 

@@ -64,6 +64,7 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(tmp_path, variant):
         ("p,q\np,q\nr,s\n", "--no-header", None),
         ("age,height,y\nyears,cm,kind\n30,180,a\n40,170,b\n", "line 2 looks like a second header", None),
         ("a,y\n1,1\n1,0\nTotal,1\n", "line 4 looks like a total", None),
+        ("a,y\n$5,p\n€5,q\n", "line 3, column a.*amounts in", None),
         ("", "empty", None),
         ("a,b\n", "no rows", None),
         ("a,b,c\n1,2,3\n1,2\n", "line 3 has 2 cells, but line 1 has 3", None),

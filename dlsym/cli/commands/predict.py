@@ -1,32 +1,19 @@
 import re
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from dlsym.cli.console import AsJson, Exit, answer, say
-from dlsym.cli.tables import (
-    TABLE_HELP,
-    DecimalMark,
-    Encoding,
-    Header,
-    ModelArgument,
-    Separator,
-    Sheet,
-    SkipRows,
-)
+from dlsym.cli.tables import TABLE_HELP, ModelArgument, with_layout
 from dlsym.core.text import Label, quoted
 
 
+@with_layout
 def predict(
     model: ModelArgument,
     table: Annotated[str, typer.Argument(metavar="TABLE", help=TABLE_HELP)],
-    header: Header = None,
-    skip_rows: SkipRows = None,
-    separator: Separator = None,
-    decimal: DecimalMark = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
     as_json: AsJson = False,
+    **layout: Any,
 ) -> Exit:
     """Print the label that a list gives each row of a table, one to a line.
 
@@ -36,16 +23,7 @@ def predict(
     """
     from dlsym.api.models import decide
 
-    decisions = decide(
-        model,
-        table,
-        header=header,
-        skip_rows=skip_rows,
-        separator=separator,
-        decimal=decimal,
-        encoding=encoding,
-        sheet=sheet,
-    )
+    decisions = decide(model, table, **layout)
     for note in decisions.notes:
         say(f"note: {note}")
     labels = decisions.predictions.tolist()
