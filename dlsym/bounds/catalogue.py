@@ -70,24 +70,17 @@ def _polynomials(family: Polynomials, point: Point) -> tuple[Quantities, Quantit
         "dense_from_theorem3": _dense_from(codes.p3, [codes.p4], point, whole=True),
         "kolmogorov": _kolmogorov(codes.p4, point),
     }
-    if ell in point:
-        for name, meaning, layout, theorem in [
-            (
-                "algorithm",
-                "bits of an algorithm, φ of them its program",
-                theorems.ALGORITHM,
-                theorems.algorithm_length,
-            ),
-            ("raw_sample", "bits of the sample", theorems.RAW_SAMPLE, theorems.raw_sample_length),
-            (
-                "coded_sample",
-                "bits of the sample, if an algorithm gives its labels",
-                theorems.CODED_SAMPLE,
-                theorems.coded_sample_length,
-            ),
-        ]:
-            related[name] = Quantity.of(meaning, layout.length, point, theorem)
-    return bounds, related
+    return bounds, related | (_lengths(point) if ell in point else {})
+
+
+def _lengths(point: Point) -> Quantities:
+    algorithm = "bits of an algorithm, φ of them its program"
+    raw, coded = "bits of the sample", "the same, if an algorithm gives the labels"
+    return {
+        "algorithm": Quantity.of(algorithm, theorems.ALGORITHM.length, point, theorems.algorithm_length),
+        "raw_sample": Quantity.of(raw, theorems.RAW_SAMPLE.length, point, theorems.raw_sample_length),
+        "coded_sample": Quantity.of(coded, theorems.CODED_SAMPLE.length, point, theorems.coded_sample_length),
+    }
 
 
 def _zhegalkin(point: Point) -> tuple[Quantities, Quantities]:

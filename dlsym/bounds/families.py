@@ -36,7 +36,16 @@ NumberedRule = tuple[int, tuple[tuple[int, int], ...]]
 
 
 def symbolic(value: object) -> bool:
-    return isinstance(value, sympy.Expr) and bool(cast(Expression, value).free_symbols)
+    """Whether a parameter is left open, as a symbol or an expression in symbols."""
+    names = {x.name for x in cast(Expression, value).free_symbols} if isinstance(value, sympy.Expr) else set()
+    if names & {"i", "j"}:
+        raise InputError("i and j are the indices of sums; give the parameter another letter")
+    return bool(names)
+
+
+def _monomial_bits(n: int, degree: int) -> int:
+    """At least the logarithm of the number of monomials or terms."""
+    return min(min(n, degree) * (n + degree).bit_length(), 2 * n + degree)
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,7 +71,7 @@ class Family(ABC):
             if value is not None and not symbolic(value):
                 object.__setattr__(self, letter, parameter(value, letter, least=int(letter in "nM")))
         n, degree = getattr(self, "n", None), getattr(self, "r" if "r" in self.letters else "k")
-        if type(n) is type(degree) is int and min(n, degree) * (n + degree).bit_length() > MAX_MONOMIAL_BITS:
+        if type(n) is type(degree) is int and _monomial_bits(n, degree) > MAX_MONOMIAL_BITS:
             raise LimitError(f"n and the degree or width may give over 2^{MAX_MONOMIAL_BITS} monomials")
 
     @cached_property

@@ -111,6 +111,7 @@ def test_parameters_out_of_range(change):
 def test_results_print_and_certify(family):
     bounds = capacity(family, epsilon=0.1)
     assert dlsym.check(bounds)
+    assert bounds.latex().isascii()
     assert r"\binom" in bounds.latex() and "| `kolmogorov` |" in bounds._repr_markdown_()
 
 
@@ -152,6 +153,7 @@ def test_sweeps(cli, tmp_path):
         ("polynomial -r 1.5", "r must be a whole number"),
         ("polynomial -n 1,000", "without commas"),
         ("polynomial -n 1e30", "over the limit"),
+        ("list -n i", "another letter"),
         ("list -r 2", "no parameter r"),
         ("list --epsilon 2", "between 0 and 1"),
         ("list -n 1..3 -k 1..2", "only one parameter"),

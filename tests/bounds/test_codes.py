@@ -165,6 +165,12 @@ def test_what_is_not_a_4_bit_polynomial(expression):
         MPolynomial.from_sympy(expression, 4)
 
 
+def test_a_zhegalkin_polynomial_from_sympy_has_a_word():
+    family, polynomial = ZhegalkinPolynomials(2, 3, 2), Zhegalkin.from_sympy(x1 | x2)
+    decoded = codes.z3.decode(word := codes.z3.encode(polynomial, family), family)
+    assert str(word) == "0.1.1.1" and decoded.to_sympy() == x1 ^ x2 ^ (x1 & x2)
+
+
 def test_the_four_read_outs():
     polynomial = MPolynomial.from_sympy(3 * x1, 3)
     table = {

@@ -26,6 +26,7 @@ def test_each_lemma_is_derived_and_holds_on_small_numbers(lemma):
 def test_each_theorem_is_derived_from_its_assumptions(name):
     derivation = Derivation(THEOREMS[name])
     assert dlsym.check(derivation)
+    assert derivation.latex().isascii()
     assert sum(step.reason.startswith("assumed") for step in derivation.steps) == len(derivation.assumptions)
     for number, step in enumerate(derivation.steps, 1):
         assert all(earlier < number for earlier in step.rests_on)
