@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from types import MappingProxyType
 
 from dlsym import kernel
 from dlsym.api.sources import Source, read_source
@@ -22,6 +21,7 @@ class Classification:
     widths: Mapping[Class, Width]
     certificate: Certificate
     statement: str
+    interrupted: bool
 
     @property
     def list_width(self) -> int | None:
@@ -47,9 +47,10 @@ def classify(f: Source, *, time_limit: float = DEFAULT_SECONDS) -> Classificatio
     """Find each least width with a witness, and prove that one less fails."""
     deadline = Deadline(time_limit)
     formula = read_source(f).formula
-    found = widths(formula, deadline.share(_SEARCH_SHARE))
+    with deadline.catching_interrupts():
+        found = widths(formula, deadline.share(_SEARCH_SHARE))
     certificate = certificate_of_widths(formula, found)
-    return Classification(MappingProxyType(found), certificate, kernel.check(certificate))
+    return Classification(found, certificate, kernel.check(certificate), deadline.interrupted)
 
 
 def _finding(width: Width) -> str:

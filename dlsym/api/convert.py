@@ -5,13 +5,12 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from dlsym.api.sources import Source, read_source
+from dlsym.api.sources import Source, gapped_variables, read_source
 from dlsym.core.circuit import excerpt
 from dlsym.core.deadline import DEFAULT_SECONDS, Deadline
 from dlsym.core.decision_list import DecisionList
 from dlsym.core.errors import InputError
 from dlsym.core.formula import Formula
-from dlsym.core.literal import Relation, Test
 from dlsym.core.normal_forms import CNF, DNF
 from dlsym.core.text import name_text
 from dlsym.formats.dimacs import dimacs_text
@@ -97,13 +96,14 @@ def convert(
     formula = negation(given) if complement else given
     before, result = route(formula, target, None if via is None else _form(via))
     stages = [*before, result]
-    if not all(isinstance(stage, DecisionList) for stage in stages):
-        _require_two_valued(given)
+    gaps = gapped_variables([given])
+    if gaps and not all(isinstance(stage, DecisionList) for stage in stages):
+        raise InputError(f"{name_text(gaps[0])} may be missing, so it has three values and is not Boolean")
     steps = [(class_name(stage, following), stage) for stage, following in zip_longest(stages, stages[1:])]
     if complement:
         steps[:1] = [(class_name(given), given), (f"complement, {steps[0][0]}", formula)]
     if prune and isinstance(result, DecisionList):
-        result = pruned(result, deadline)
+        result = pruned(result, deadline, gaps)
         steps.append((f"pruned {class_name(result)}", result))
     return Conversion(result, tuple(steps), dont_care)
 
@@ -112,10 +112,3 @@ def _form(name: str) -> Form:
     if name.lower() not in list(Form):
         raise InputError(f"the forms are {', '.join(Form)}, and {name_text(name)} is none of them")
     return Form(name.lower())
-
-
-def _require_two_valued(formula: Formula) -> None:
-    atoms = set(formula.atoms)
-    for atom in formula.atoms:
-        if isinstance(atom, str) and Test(atom, Relation.MISSING) in atoms:
-            raise InputError(f"{name_text(atom)} may be missing, so it has three values and is not Boolean")

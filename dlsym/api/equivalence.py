@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from types import MappingProxyType
 
-from dlsym.api.sources import Source, read_source
+from dlsym.api.sources import Source, gapped_variables, read_source
 from dlsym.core.certificate import Certificate
 from dlsym.core.deadline import DEFAULT_SECONDS, Deadline
 from dlsym.core.errors import InputError, Undecided
-from dlsym.core.formula import Formula, atoms_of, either, value
+from dlsym.core.formula import either, value
 from dlsym.core.text import Label, label_text, name_text, number_text, value_text
 from dlsym.formats.dimacs import clauses_text
 from dlsym.formats.files import FilePath, write_atomically
@@ -113,18 +112,11 @@ def _decide(
     ignored = [partial.dont_care for partial in partials]
     ignored += [] if dont_care is None else [read_source(dont_care).formula]
     formulas = tuple(partial.formula for partial in partials)
-    query = Query(ask, formulas, either(ignored), complete, _gaps(formulas))
+    query = Query(ask, formulas, either(ignored), complete, gapped_variables(formulas))
     try:
         return _verdict(query, deadline)
     except Undecided as reason:
         return Verdict(None, str(reason))
-
-
-def _gaps(formulas: tuple[Formula, ...]) -> tuple[str, ...]:
-    """The variables that had missing values in a table from which one of the lists was learned."""
-    schemas = [schema for formula in formulas if (schema := getattr(formula, "schema", None))]
-    lacking = {name for schema in schemas for name, feature in schema.features.items() if feature.gaps}
-    return tuple(atom for atom in atoms_of(formulas) if isinstance(atom, str) and atom in lacking)
 
 
 def _verdict(query: Query, deadline: Deadline) -> Verdict:
@@ -142,7 +134,7 @@ def _verdict(query: Query, deadline: Deadline) -> Verdict:
         return Verdict(certificate.claim["answer"], statement, certificate)
     assignment = comparison.assignment_of(query, found)
     values = tuple(value(side, assignment) for side in query.sides)
-    return Verdict(certificate.claim["answer"], statement, certificate, MappingProxyType(found), values)
+    return Verdict(certificate.claim["answer"], statement, certificate, dict(found), values)
 
 
 def _cell_text(name: str, cell: Cell) -> str:

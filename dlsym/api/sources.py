@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,8 @@ import numpy as np
 
 from dlsym.core.circuit import Circuit
 from dlsym.core.errors import InputError
-from dlsym.core.formula import Formula, Partial, either
+from dlsym.core.formula import Formula, Partial, atoms_of, either
+from dlsym.core.literal import Relation, Test
 from dlsym.core.normal_forms import DNF
 from dlsym.core.shapes import shaped
 from dlsym.core.text import NAME
@@ -17,7 +19,9 @@ from dlsym.core.text import NAME
 Source = Any
 """sympy has no type annotations, so nothing narrower can be said."""
 
-_FILE_NAME = re.compile(r"[^&|^()\"=\n]*(?:\.(?:cnf|dimacs|pla|json|txt)(?::\S+)?|/[\w.-]+)", re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"[^&|^()\"=\n]*(?:\.(?:cnf|csv|dimacs|dl|json|pla|txt)(?::\S+)?|/[\w.-]+)", re.IGNORECASE
+)
 _OUTPUT = re.compile(r"(.*\.pla):(.+)", re.IGNORECASE)
 
 
@@ -27,6 +31,15 @@ def read_source(source: Source, dont_care: Source = None) -> Partial:
     if dont_care is None:
         return partial
     return Partial(partial.formula, either([partial.dont_care, _partial(dont_care).formula]))
+
+
+def gapped_variables(formulas: Sequence[Formula]) -> tuple[str, ...]:
+    """The variables that may be missing: a formula tests for that, or a list's table had gaps in them."""
+    atoms = atoms_of(formulas)
+    schemas = [schema for formula in formulas if (schema := getattr(formula, "schema", None))]
+    gapped = {name for schema in schemas for name, feature in schema.features.items() if feature.gaps}
+    gapped |= {atom.column for atom in atoms if isinstance(atom, Test) and atom.relation is Relation.MISSING}
+    return tuple(atom for atom in atoms if isinstance(atom, str) and atom in gapped)
 
 
 def _partial(source: Source) -> Partial:

@@ -1,9 +1,11 @@
 """Recognising a term, a normal form, a list or a tree in a circuit, by how it is written."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from dlsym.core.circuit import Circuit, Connective, Gate
 from dlsym.core.decision_list import DecisionList, Rule
+from dlsym.core.errors import LimitError
 from dlsym.core.formula import Formula
 from dlsym.core.literal import Atom, Literal, Term
 from dlsym.core.normal_forms import CNF, DNF
@@ -41,7 +43,9 @@ def as_zhegalkin(circuit: Circuit) -> Zhegalkin | None:
     terms = _two_levels(circuit, Connective.XOR, Connective.AND)
     if terms is None or not all(literal.positive for term in terms for literal in term):
         return None
-    return Zhegalkin.of([literal.atom for literal in term] for term in terms)
+    with suppress(LimitError):
+        return Zhegalkin.of([literal.atom for literal in term] for term in terms)
+    return None
 
 
 def as_tree(circuit: Circuit) -> DecisionTree | None:

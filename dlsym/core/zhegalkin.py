@@ -12,11 +12,14 @@ from typing import TypeVar
 
 from dlsym.core.algebra import Algebra
 from dlsym.core.conveniences import FormulaConveniences
+from dlsym.core.errors import LimitError
 from dlsym.core.literal import Atom, Literal, atom_key, term_text
 
 T = TypeVar("T")
 
 Monomial = tuple[Atom, ...]
+
+MAX_BITS = 1 << 30
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,6 +34,8 @@ class Zhegalkin(FormulaConveniences):
         """The sum of these monomials, in which equal ones cancel: `of([["x", "y"], []])` is xy + 1."""
         factors = list(map(set, monomials))
         atoms = tuple(sorted({atom for monomial in factors for atom in monomial}, key=atom_key))
+        if len(atoms) * sum(map(len, factors)) > MAX_BITS:
+            raise LimitError(f"a Zhegalkin polynomial of this length cannot have {len(atoms):,} variables")
         place = {atom: i for i, atom in enumerate(atoms)}
         counts = Counter(sum(1 << place[atom] for atom in monomial) for monomial in factors)
         return cls(atoms, frozenset(mask for mask, count in counts.items() if count % 2))

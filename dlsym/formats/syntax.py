@@ -62,8 +62,8 @@ def parse(text: str) -> DecisionList | Circuit:
     try:
         value: Any = _parser().parse(text)
     except UnexpectedCharacters as error:
-        hint = f": {_HINTS[error.char]}" if error.char in _HINTS else ""
-        raise _fault(error, f"unexpected {quoted(error.char)}{hint}") from None
+        hint = _HINTS.get(error.char, 'a name that holds it goes in "double quotes"')
+        raise _fault(error, f"unexpected {quoted(error.char)}: {hint}") from None
     except UnexpectedToken as error:
         raise _unexpected(error) from None
     finally:

@@ -1,24 +1,28 @@
 """A rule matters if the list without it gives another label on some input. Pruning drops the others."""
 
+from collections.abc import Iterable
+
 from dlsym.core.deadline import Deadline
 from dlsym.core.decision_list import DecisionList
 from dlsym.core.errors import Undecided
+from dlsym.core.literal import Atom, Relation, Test
 from dlsym.kernel.encoding import Encoding
 from dlsym.kernel.rows import constrain, explicit
 from dlsym.sat import Core, Solver, Unfinished
 
 
-def prune(decision_list: DecisionList, deadline: Deadline) -> DecisionList:
-    """The same function by some of the same rules, each of which matters. Any labels and tests will do."""
-    while len(shorter := _pruned_once(decision_list, deadline)) < len(decision_list):
+def prune(decision_list: DecisionList, deadline: Deadline, gaps: Iterable[str] = ()) -> DecisionList:
+    """The same function by some of the same rules, each of which matters. The `gaps` may be missing."""
+    atoms = {*decision_list.atoms, *(Test(name, Relation.MISSING) for name in gaps)}
+    while len(shorter := _pruned_once(decision_list, atoms, deadline)) < len(decision_list):
         decision_list = shorter  # Dropping a rule can leave one that was kept with nothing to do.
     return shorter
 
 
-def _pruned_once(decision_list: DecisionList, deadline: Deadline) -> DecisionList:
+def _pruned_once(decision_list: DecisionList, atoms: set[Atom], deadline: Deadline) -> DecisionList:
     """From the last rule to the first, so that each is judged against the rules after it that stay."""
     encoding = Encoding()
-    rules = explicit(decision_list, set(decision_list.atoms)).rules
+    rules = explicit(decision_list, atoms).rules
     terms = [encoding.term(rule.term) for rule in rules]
     constrain(encoding)
     reached = [encoding.constant(1)]

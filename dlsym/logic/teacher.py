@@ -7,7 +7,7 @@ import numpy as np
 
 from dlsym.core.deadline import Deadline
 from dlsym.core.decision_list import DecisionList
-from dlsym.core.errors import InputError
+from dlsym.core.errors import InputError, LimitError
 from dlsym.core.formula import Partial, atoms_of, meaning
 from dlsym.core.literal import Literal
 from dlsym.core.points import Bools, every_point, values_at
@@ -15,6 +15,8 @@ from dlsym.kernel.encoding import Encoding
 from dlsym.kernel.query import equality
 from dlsym.logic.compare import settle
 from dlsym.sat import Core, Refutation, Solver
+
+MAX_VARIABLES = 10_000
 
 _POOL_ATOMS = 16
 _POOL_BITS = 1 << 22
@@ -63,6 +65,10 @@ def essential_variables(target: Partial, deadline: Deadline) -> tuple[str, ...]:
         if not isinstance(atom, str):
             raise InputError(f"`{Literal(atom)}` is a test on a column, and only variables will do here")
         names.append(atom)
+    if len(names) > MAX_VARIABLES:
+        raise LimitError(
+            f"the formula has {len(names):,} variables; the limit for a search is {MAX_VARIABLES:,}"
+        )
     encoding, copies, outputs = Encoding(), [], []
     for _ in range(2):
         encoding.variables = {}

@@ -180,6 +180,11 @@ def test_pruning_knows_what_columns_imply():
     assert result.text == "if age <= 9 then young else old"
 
 
+def test_pruning_keeps_what_only_a_missing_value_reaches():
+    text = "if x then 1 elif ~x then 1 elif y then 0 elif x is missing then 1 else 1"
+    assert convert(text, prune=True).text == "if x then 1 elif ~x then 1 elif y then 0 else 1"
+
+
 PAIRS = " | ".join(f"a{i} & b{i}" for i in range(40))
 
 

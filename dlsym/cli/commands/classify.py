@@ -34,4 +34,6 @@ def classify(
         "claim": result.statement,
     }
     answer(result, record, as_json)
+    if result.interrupted:
+        return Exit.INTERRUPTED
     return Exit.UNDECIDED if any(width.exact is None for width in widths.values()) else Exit.YES
