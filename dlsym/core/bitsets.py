@@ -30,3 +30,10 @@ def first_of_each(bitsets: Bitsets) -> NDArray[np.intp]:
     """The ascending positions at which each distinct bitset first occurs."""
     keys = np.ascontiguousarray(bitsets).view(np.dtype((np.void, 8 * bitsets.shape[1]))).ravel()
     return np.sort(np.unique(keys, return_index=True)[1])
+
+
+def transposed(bitsets: Bitsets, size: int) -> Bitsets:
+    """For each member below `size`, the set of the bitsets that hold it."""
+    octets = np.ascontiguousarray(np.ascontiguousarray(bitsets).view(np.uint8).T)
+    planes = np.stack([pack(octets & (1 << bit)) for bit in range(8)], axis=1)
+    return planes.reshape(8 * len(octets), -1)[:size]

@@ -1,5 +1,6 @@
 """Reading typed fields from a JSON object that a stranger may have written."""
 
+import base64
 from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any, TypeVar
@@ -51,8 +52,22 @@ def member(document: object, key: str, choices: type[E]) -> E:
     return choices(value)
 
 
+def unpacked(document: object, key: str, dtype: str) -> NDArray[Any]:
+    try:
+        return np.frombuffer(base64.b64decode(typed(document, key, str), validate=True), dtype)
+    except ValueError:
+        raise Malformed(f"the field '{key}' is not a whole number of integers in base64") from None
+
+
+def packed(values: NDArray[Any], dtype: str) -> str:
+    return base64.b64encode(values.astype(dtype).tobytes()).decode()
+
+
 def integers(document: object, key: str) -> NDArray[np.int64]:
+    """From a list, or from base64 of little-endian 16-bit integers, which is how long proofs hold them."""
     value = entry(document, key)
+    if isinstance(value, str):
+        value = unpacked(document, key, "<i2")
     if isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind == "i":
         return value.astype(np.int64, copy=False)
     if isinstance(value, list) and all(type(item) is int and abs(item) < 2**63 for item in value):

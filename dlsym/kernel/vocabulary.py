@@ -16,9 +16,11 @@ from numpy.typing import NDArray
 
 from dlsym.core.bitsets import Bitsets, first_of_each, pack
 from dlsym.core.column import MISSING, Column, Kind
+from dlsym.core.decision_list import DecisionList
 from dlsym.core.errors import LimitError
 from dlsym.core.literal import Literal, Relation, Test
 from dlsym.kernel.groups import Groups
+from dlsym.kernel.refusal import require
 
 MAX_BITS = 1 << 31
 
@@ -46,6 +48,17 @@ def vocabulary(groups: Groups, *, every_threshold: bool = False) -> Vocabulary:
     return Vocabulary(tuple(literals[i - 2] for i in kept), table[kept])
 
 
+def check_spelling(candidate: DecisionList, groups: Groups, width: int | None) -> None:
+    """Refuse a list that is not among those over which "shortest" ranges."""
+    require(set(candidate.outputs) <= set(groups.classes), "the list gives a label that is not a class")
+    require(all(term for term, _ in candidate.rules), "a rule of the list has no literal")
+    require(width is None or candidate.width <= width, "the list is wider than the claim allows")
+    columns = {column.name: column for column in groups.columns}
+    for literal in {literal for term, _ in candidate.rules for literal in term}:
+        known = literal.column in columns and _offers(columns[literal.column], literal, groups.binned)
+        require(known, f"`{literal}` is not a test on the sample's columns")
+
+
 def threshold(column: Column, low: int, high: int, binned: bool) -> float:
     """A short number that separates level `low` from level `high`, near the middle of the gap."""
     if binned:
@@ -56,6 +69,17 @@ def threshold(column: Column, low: int, high: int, binned: bool) -> float:
     middle, reach = below / 2 + above / 2, above / 8 - below / 8
     roundings = (float(f"{middle:.{digits}e}") for digits in range(17))
     return next((t for t in roundings if below <= t < above and abs(t - middle) <= reach), below)
+
+
+def _offers(column: Column, literal: Literal, binned: bool) -> bool:
+    if isinstance(literal.atom, str):
+        return column.kind is Kind.BOOLEAN
+    _, relation, value = literal.atom
+    if relation is Relation.EQUALS:
+        return column.kind is Kind.TEXT
+    if relation is Relation.MISSING:
+        return True
+    return column.kind is Kind.NUMBER and literal.positive and (not binned or value in column.levels)
 
 
 def _literals(column: Column, groups: Groups, every_threshold: bool) -> Iterator[Literal]:

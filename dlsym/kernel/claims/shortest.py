@@ -1,0 +1,181 @@
+"""The claim that a list fits a sample, and that none of its width costs less than some bound.
+
+It may also say that no list of some width fits at all. A `Ledger` holds only what has been checked. A search
+fills one as it goes, and `check` fills one from a certificate, through the same methods.
+"""
+
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dlsym.core.certificate import Certificate, Document
+from dlsym.core.column import Kind
+from dlsym.core.deadline import Deadline
+from dlsym.core.decision_list import DecisionList, Measure
+from dlsym.core.documents import Malformed, entry, indices, integers, member, natural, optional_natural, typed
+from dlsym.core.records import list_record, read_list, read_sample, sample_record
+from dlsym.core.sample import Sample
+from dlsym.core.text import counted
+from dlsym.kernel.groups import Groups, grouped
+from dlsym.kernel.landmarks import Refutation
+from dlsym.kernel.positions import check_exceeds
+from dlsym.kernel.refusal import require
+from dlsym.kernel.rules import MAX_WORDS, Dominators, Rules, check_stuck, enumerate_rules
+from dlsym.kernel.vocabulary import check_spelling
+
+Part = NDArray[Any]
+
+
+class Ledger:
+    lower_bound: int
+    _bound: Document | None
+    _origins: WeakKeyDictionary[Rules, Document]
+
+    def __init__(self, sample: Sample, bins: int | None, measure: Measure, width: int | None) -> None:
+        self.sample, self.bins, self.measure, self.width = sample, bins, measure, width
+        self.groups, self.group_of_row = grouped(sample, bins)
+        self.best: DecisionList | None = None
+        self.stuck: Part | None = None
+        self.stuck_width: int | None = None
+        self._forget_bounds()
+
+    @property
+    def cost(self) -> int | None:
+        return None if self.best is None else self.best.cost(self.measure)
+
+    @property
+    def infeasible(self) -> bool:
+        return self.stuck is not None and self.stuck_width == self.width
+
+    def admit_list(self, candidate: DecisionList) -> None:
+        check_spelling(candidate, self.groups, self.width)
+        require(
+            not self.groups.misfits(candidate).size, "the list gives a row a label that it does not allow"
+        )
+        if self.cost is None or candidate.cost(self.measure) < self.cost:
+            self.best = candidate
+
+    def admit_stuck(self, part: Part) -> None:
+        check_stuck(self._part(part), self.width)
+        self.stuck, self.stuck_width = part, self.width
+
+    def widen(self) -> None:
+        require(self.infeasible and self.width is not None, "the width is raised without stuck rows")
+        self.width = (self.width or 0) + 1
+        self._forget_bounds()
+
+    def admit_clauses(
+        self, part: Part, budget: int, proof: Document, deadline: Deadline | None = None
+    ) -> None:
+        check_exceeds(self._part(part), self.width, self.measure, budget, proof, deadline)
+        self._exceeded(budget, {"method": "clauses", "groups": part, "proof": proof})
+
+    def rules(self, part: Part, dominators: Dominators, limit: int = MAX_WORDS) -> Rules:
+        """The rules over which a `Refutation` for `admit_landmarks` must range."""
+        named: list[Document] = []
+
+        def recorded(*question: Any) -> NDArray[np.int64]:
+            named.append({"dominators": dominators(*question)})
+            return integers(named[-1], "dominators")
+
+        rules = enumerate_rules(self._part(part), self.width, self.measure, recorded, limit)
+        self._origins[rules] = {"method": "landmarks", "groups": part, "passes": named}
+        return rules
+
+    def admit_landmarks(self, refutation: Refutation) -> None:
+        require(refutation.rules in self._origins, "the proof ranges over rules of another origin")
+        require(not refutation.open, "the proof leaves a node open")
+        self._exceeded(refutation.budget, {**self._origins[refutation.rules], "pieces": refutation.pieces})
+
+    def certificate(self) -> Certificate:
+        claim = {
+            "sample": sample_record(self.sample),
+            "bins": self.bins,
+            "measure": self.measure,
+            "width": self.width,
+            "list": None if self.best is None else list_record(self.best),
+            "lower_bound": self.lower_bound,
+        }
+        stuck = None if self.stuck is None else {"width": self.stuck_width, "groups": self.stuck}
+        return Certificate("shortest", claim, {"stuck": stuck, "bound": self._bound})
+
+    def statement(self) -> str:
+        kinds = [column.kind for column in self.sample.columns]
+        tally = ", ".join(f"{kinds.count(kind)} {kind}" for kind in Kind if kind in kinds)
+        binning = f"; numbers in at most {self.bins} bins" if self.bins and Kind.NUMBER in kinds else ""
+        scope = f"{counted(len(self.sample), 'row')} and {counted(len(kinds), 'column')}"
+        scope += f" ({tally}{binning})" if kinds else ""
+        if self.infeasible:
+            return f"no list of {_width_text(self.width)} fits the sample of {scope}"
+        lists = f"list of {_width_text(self.width)} that fits the sample of {scope}"
+        if self.cost == self.lower_bound:
+            text = f"with {self._amount(self.lower_bound)}, the given list is a shortest {lists}"
+        else:
+            text = f"every {lists} has at least {self._amount(self.lower_bound)}"
+            text += "" if self.cost is None else f", and the given one has {self._amount(self.cost)}"
+        if errors := np.count_nonzero(~self.groups.allowed[self.group_of_row, self.sample.labels]):
+            text += (
+                f"; a fit gives equal rows a most frequent label, which {counted(int(errors), 'row')} lack"
+            )
+        return text + ("" if self.stuck is None else f"; no list of {_width_text(self.stuck_width)} fits")
+
+    def _amount(self, cost: int) -> str:
+        return f"size {cost}" if self.measure is Measure.SIZE else counted(cost, self.measure[:-1])
+
+    def _part(self, part: Part) -> Groups:
+        require(0 < len(part) == len(np.unique(part)), "a part of the rows is empty or repeats a row")
+        return self.groups.take(part)
+
+    def _exceeded(self, budget: int, evidence: Document) -> None:
+        if budget >= self.lower_bound:
+            self.lower_bound, self._bound = budget + 1, {"budget": budget, **evidence}
+
+    def _forget_bounds(self) -> None:
+        """Mixed groups need one rule with one literal. That much takes no evidence."""
+        self.lower_bound = (self.measure.per_rule + self.measure.per_literal) * self.groups.mixed
+        self._bound, self._origins = None, WeakKeyDictionary()
+
+
+def replay(claim: Document, evidence: Document) -> Ledger:
+    bins, width = optional_natural(claim, "bins"), optional_natural(claim, "width")
+    if bins == 0:
+        raise Malformed("the number of bins is 0")
+    stuck, bound = entry(evidence, "stuck"), entry(evidence, "bound")
+    first_width = width if stuck is None else optional_natural(stuck, "width")
+    ledger = Ledger(read_sample(entry(claim, "sample")), bins, member(claim, "measure", Measure), first_width)
+    if stuck is not None:
+        ledger.admit_stuck(indices(stuck, "groups", len(ledger.groups)))
+        if first_width != width:
+            ledger.widen()
+    require(ledger.width == width, "the stuck rows are for another width")
+    if entry(claim, "list") is not None:
+        ledger.admit_list(read_list(claim["list"]))
+    if bound is not None:
+        _replay_bound(ledger, bound)
+    require(natural(claim, "lower_bound") == ledger.lower_bound, "the lower bound is not the one proved")
+    return ledger
+
+
+def check(claim: Document, evidence: Document) -> str:
+    return replay(claim, evidence).statement()
+
+
+def _replay_bound(ledger: Ledger, bound: Document) -> None:
+    part, budget = indices(bound, "groups", len(ledger.groups)), natural(bound, "budget")
+    if (method := typed(bound, "method", str)) == "clauses":
+        ledger.admit_clauses(part, budget, entry(bound, "proof"))
+    elif method == "landmarks":
+        passes = iter(typed(bound, "passes", list))
+        rules = ledger.rules(part, lambda *_: integers(next(passes, None), "dominators"))
+        refutation = Refutation(rules, budget)
+        for piece in typed(bound, "pieces", list):
+            refutation.extend(piece)
+        ledger.admit_landmarks(refutation)
+    else:
+        raise Malformed("the bound's method is neither 'landmarks' nor 'clauses'")
+
+
+def _width_text(width: int | None) -> str:
+    return "any width" if width is None else f"width at most {width}"
