@@ -44,6 +44,7 @@ class Progress(NamedTuple):
     cost: float | None
     lower_bound: float
     width: int | None
+    loading: bool = False  # The compiled loops are being read, or on first use compiled.
 
 
 Listener = Callable[[Progress], None]

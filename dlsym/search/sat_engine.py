@@ -33,11 +33,12 @@ class Exceeds:
 
 
 class SatEngine:
-    """The part is kept from one budget to the next, and after a call that gave up."""
+    """The part is kept from call to call. `conflicts` is the work done so far."""
 
     def __init__(self, groups: Groups, width: int | None, measure: Measure) -> None:
         self._groups, self._width, self._measure = groups, width, measure
         self._part = np.arange(min(1, len(groups)))
+        self.conflicts = 0
 
     def decide(
         self, budget: int, deadline: Deadline, conflicts: int | None = None
@@ -55,7 +56,10 @@ class SatEngine:
             except (LimitError, Undecided):
                 return None
             result = sat.solve(clauses, deadline, conflicts)
+            spent = getattr(result, "conflicts", 0) + len(clauses) // _CLAUSES_PER_CONFLICT
+            self.conflicts += spent
             if isinstance(result, sat.Unfinished):
+                self.conflicts += conflicts or 0
                 return None
             if isinstance(result, sat.Refutation):
                 return Exceeds(self._part, result.proof)
@@ -65,7 +69,7 @@ class SatEngine:
                 return _pruned(candidate, self._groups)
             self._part = np.append(self._part, self._hardest(misfits, part))
             if conflicts is not None:
-                conflicts -= result.conflicts + len(clauses) // _CLAUSES_PER_CONFLICT
+                conflicts -= spent
 
     def _hardest(self, misfits: NDArray[np.intp], part: Groups) -> NDArray[np.intp]:
         """The misfits nearest to a group of the part with other labels, since few literals part them."""

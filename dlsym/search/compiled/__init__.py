@@ -1,0 +1,1 @@
+"""The inner loops of the search, compiled by numba. Importing any of them loads numba."""

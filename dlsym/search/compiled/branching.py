@@ -1,0 +1,227 @@
+"""Branch and cut, depth first: bound a node, drop the rules it cannot afford, then take or forbid one."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import float32
+
+from dlsym.search.compiled.dominance import dominates
+from dlsym.search.compiled.jit import allocating, entry_point, in_place
+from dlsym.search.compiled.record import WORK, Record, has_room, note_bound, note_branch
+from dlsym.search.compiled.relaxation import (
+    GRAIN,
+    Pool,
+    attempts,
+    improve,
+    move,
+    new_pool,
+    price_and_slack,
+    weigh,
+    whole_lanes,
+)
+from dlsym.search.compiled.separation import Frame, Problem, find_applicable, new_frame, settle
+from dlsym.search.compiled.sets import Array, bit, clear, copy, overlap
+from dlsym.search.compiled.vectors import BLOCK, lowest_bit, without_lowest
+
+MOST_LANDMARKS = 8192
+
+_NO_RULE: Any = np.int64(-1)  # A plain -1 would have a type of its own, and compile its callee twice.
+_ROUNDS = 6
+_HOPE = 2.7  # Stop bounding when this many rounds like the last would not close the node.
+_WORTH_DROPPING = 0.9  # A bound that keeps more of the rules is not worth checking,
+_WORTH_REVISITING = 0.6  # and one that keeps fewer makes it cheap to bound again.
+_APPLICABLE_BONUS = 1.4
+
+
+class Node(NamedTuple):
+    """`rules` are the `taken` ones and then the live ones. `x` and `pool` are where the relaxation starts."""
+
+    number: int
+    budget: int
+    taken: int
+    goal: Array
+    rules: Array
+    x: Array
+    pool: Pool
+
+
+class _Bound(NamedTuple):
+    """A node's relaxation, with `size` landmarks in the pool."""
+
+    frame: Frame
+    rest: Array
+    pool: Pool
+    size: int
+    x: Array
+    cost: Array
+    loads: Array
+    price: int
+    slack: int
+    work: int
+
+
+@entry_point
+def explore(problem: Problem, start: Node, record: Record, quota: int, seed: int) -> tuple[list[Node], bool]:
+    """Do about `quota` work, and return the nodes left open, and whether the last one completes a list."""
+    np.random.seed(seed)
+    stack = [start]
+    while stack and record.counts[WORK] < quota and has_room(record, _room(stack[-1])):
+        node = stack[-1]
+        frame, rest = (
+            new_frame(problem, node.goal, node.rules, node.taken),
+            np.empty(len(node.goal), np.uint64),
+        )
+        copy(problem.everything, rest)
+        if not settle(frame, rest, (node.taken + BLOCK - 1) // BLOCK):
+            return stack, True
+        stack.pop()
+        bound = _relaxed(problem, node, frame, rest, np.bool_(False))
+        record.counts[WORK] += bound.work
+        if bound.slack < 0:
+            note_bound(record, node.number, bound.pool, bound.size, bound.price)
+        else:
+            _divide(problem, node, bound, record, stack)
+    return stack, False
+
+
+@entry_point
+def relax(problem: Problem, node: Node, seed: int) -> tuple[Node, float, int]:
+    """Improve the relaxation of a root. Return that root, an estimate of its bound, and the work done."""
+    np.random.seed(seed)
+    frame = new_frame(problem, node.goal, node.rules, node.taken)
+    bound, keep = (
+        _relaxed(problem, node, frame, problem.everything, np.bool_(True)),
+        np.empty(len(node.rules), np.bool_),
+    )
+    for j in range(len(keep)):
+        keep[j] = True
+    root = _successor(node, bound, keep, node.number, _NO_RULE, node.budget)
+    return root, node.budget - bound.slack / max(bound.price, 1), bound.work
+
+
+@in_place
+def _room(node: Node) -> int:
+    inherited = len(node.pool.weight)
+    return min(inherited + _ROUNDS * attempts(inherited), MOST_LANDMARKS)
+
+
+@allocating
+def _relaxed(problem: Problem, node: Node, frame: Frame, rest: Array, patient: np.bool_) -> _Bound:
+    pool, size = new_pool(_room(node), len(rest)), 0
+    for i in range(len(node.pool.weight)):
+        move(node.pool, i, pool, size)
+        rows, before = pool.sets[size], node.pool.sets[i]
+        if settle(
+            frame, rows, (node.taken + BLOCK - 1) // BLOCK
+        ):  # A landmark that no taken rule is in stays.
+            size += overlap(rows, rows) == overlap(before, before)
+    x, cost, loads = np.empty((3, whole_lanes(len(node.rules))), float32)
+    for j in range(len(x)):
+        x[j], cost[j] = (node.x[j], problem.cost[node.rules[j]]) if j < len(node.rules) else (float32(0), 1)
+    price, slack, gap = 0, 0, np.inf
+    work = 20_000 + len(x) * (30 * len(rest) + size // 8)
+    for turn in range(_ROUNDS + 1):
+        if turn:
+            size, done = improve(problem, frame, rest, pool, size, x, cost, loads)
+            work += done
+        weigh(frame, pool, size, loads)
+        price, slack = price_and_slack(pool, size, loads, cost, node.budget)
+        previous, gap = gap, slack / max(price, 1)
+        if not patient and (slack < 0 or (turn > 1 and _HOPE * (previous - gap) < gap)):
+            break
+    return _Bound(frame, rest, pool, size, x, cost, loads, price, slack, work)
+
+
+@allocating
+def _divide(problem: Problem, node: Node, bound: _Bound, record: Record, stack: list[Node]) -> None:
+    keep = np.empty(len(node.rules), np.bool_)
+    live, affordable = len(node.rules) - node.taken, 0
+    for j in range(node.taken, len(keep)):
+        keep[j] = bound.price * int(bound.cost[j]) - int(bound.loads[j]) <= bound.slack
+        affordable += keep[j]
+    dropping = affordable < _WORTH_DROPPING * live
+    if dropping:
+        note_bound(record, node.number, bound.pool, bound.size, bound.price)
+    useful = 0
+    for j in range(node.taken, len(keep)):
+        keep[j] = (keep[j] or not dropping) and overlap(problem.good[node.rules[j]], bound.rest) > 0
+        useful += keep[j]
+    if useful < _WORTH_REVISITING * live:
+        stack.append(_successor(node, bound, keep, node.number, _NO_RULE, node.budget))
+        return
+    scarcity = np.empty(len(keep), float32)
+    empty = _rate_scarcity(bound, keep, scarcity)
+    if useful == 0 or empty >= 0:  # A landmark without a live rule closes the node by itself.
+        copy(bound.pool.sets[empty] if useful else bound.rest, bound.pool.sets[0])
+        bound.pool.weight[0], bound.pool.name[0] = 1, -1
+        note_bound(record, node.number, bound.pool, 1, 0)
+        return
+    rule = _chosen(problem, bound, keep, scarcity)
+    budget, within = node.budget - problem.cost[rule], np.empty(len(keep), np.bool_)
+    for j in range(node.taken, len(keep)):
+        within[j] = keep[j] and bound.cost[j] <= budget and node.rules[j] != rule
+        keep[j] = keep[j] and not _replaces(problem, rule, node.rules[j], bound.rest)
+    stack.append(_successor(node, bound, keep, node.number, _NO_RULE, node.budget))
+    stack.append(_successor(node, bound, within, note_branch(record, node.number, rule), rule, budget))
+
+
+@in_place
+def _rate_scarcity(bound: _Bound, keep: Array, scarcity: Array) -> int:
+    """Share out each landmark's weight among its kept rules. Return a landmark that has none, or -1."""
+    frame, alive = bound.frame, bound.frame.admitted
+    clear(alive)
+    for j in range(frame.taken, len(keep)):
+        scarcity[j] = 1e-9
+        if keep[j]:
+            alive[j >> 6] |= bit(j)
+    for i in range(bound.size):
+        find_applicable(frame, bound.pool.sets[i], frame.ready)
+        if not overlap(frame.ready, alive):
+            return i
+        share = float32((bound.pool.weight[i] + 0.09) / overlap(frame.ready, alive))
+        for w in range(len(alive)):
+            bits = frame.ready[w] & alive[w]
+            while bits:
+                scarcity[64 * w + lowest_bit(bits)] += share
+                bits = without_lowest(bits)
+    return -1
+
+
+@in_place
+def _chosen(problem: Problem, bound: _Bound, keep: Array, scarcity: Array) -> int:
+    """A rule that x uses much and that lies in small, heavy landmarks, where its loss tells most."""
+    frame, best, most = bound.frame, 0, -1.0
+    for j in range(frame.taken, len(keep)):
+        if keep[j]:
+            merit = (bound.x[j] + 0.01 * bound.loads[j] * problem.unit / (GRAIN * bound.cost[j])) * scarcity[
+                j
+            ]
+            merit *= np.sqrt(np.sqrt(scarcity[j]))
+            if merit * _APPLICABLE_BONUS > most and not overlap(problem.bad[frame.rules[j]], bound.rest):
+                merit *= _APPLICABLE_BONUS
+            if merit > most:
+                best, most = frame.rules[j], merit
+    for j in range(frame.taken, len(keep)):
+        if keep[j] and _replaces(problem, frame.rules[j], best, bound.rest):
+            best = frame.rules[j]
+    return best
+
+
+@in_place
+def _replaces(problem: Problem, r: int, s: int, rest: Array) -> bool:
+    return bool(problem.cost[r] <= problem.cost[s]) and dominates(problem.good, problem.bad, r, s, rest)
+
+
+@allocating
+def _successor(node: Node, bound: _Bound, keep: Array, number: int, rule: int, budget: int) -> Node:
+    """The node with only the kept rules live, and with `rule` taken, if that is one."""
+    rules, x, count = np.empty(len(keep) + 1, np.int32), np.empty(len(keep) + 1, float32), int(rule >= 0)
+    rules[0], x[0] = rule, 0
+    for j in range(len(keep)):
+        if j < node.taken or keep[j]:
+            rules[count], x[count] = node.rules[j], bound.x[j]
+            count += 1
+    pool = new_pool(bound.size, len(node.goal))
+    for i in range(bound.size):
+        move(bound.pool, i, pool, i)
+    return Node(number, budget, node.taken + (rule >= 0), node.goal, rules[:count], x[:count], pool)

@@ -1,0 +1,140 @@
+"""Finding a landmark that a fractional solution x misses: one whose rules have Σx < 1.
+
+Start from some rows, and admit rules in order of falling x, letting each remove its good rows as soon as it
+is applicable. Refuse a rule if admitting it would complete a list. The refused rules are exactly those
+applicable on the rows that are left, so they form a landmark, and no proper subset of them does.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dlsym.search.compiled.incidence import applicable, blank_incidence, fill_incidence
+from dlsym.search.compiled.jit import allocating, in_place
+from dlsym.search.compiled.sets import NONE, Array, bit, clear, copy, list_members
+from dlsym.search.compiled.vectors import (
+    BLOCK,
+    WORDS,
+    load,
+    lowest_bit,
+    nonzero_words,
+    popcount,
+    store,
+    without_lowest,
+    word,
+)
+
+
+class Problem(NamedTuple):
+    """The rules as bitsets of rows. `unit` is the cost of a typical rule, and sets the scale of weights."""
+
+    good: Array
+    bad: Array
+    cost: Array
+    everything: Array
+    unit: float
+
+
+class Frame(NamedTuple):
+    """Some of the rules, by position, of which the first `taken` are in the list. The rest is scratch space.
+
+    The goal is to remove the rows that do not allow the default.
+    """
+
+    good: Array
+    goal: Array
+    rules: Array
+    taken: int
+    incidence: Array
+    admitted: Array
+    ready: Array
+    members: Array
+    essential: Array
+
+
+@allocating
+def new_frame(problem: Problem, goal: Array, rules: Array, taken: int) -> Frame:
+    incidence = blank_incidence(len(rules), len(goal))
+    fill_incidence(incidence, problem.good, problem.bad, rules)
+    admitted, ready = np.empty((2, WORDS * len(incidence)), np.uint64)
+    members, essential = np.empty(64 * len(goal), np.int32), np.empty(len(goal), np.uint64)
+    frame = Frame(problem.good, goal, rules, taken, incidence, admitted, ready, members, essential)
+    _admit_only_taken(frame)
+    return frame
+
+
+@in_place
+def find_applicable(frame: Frame, rows: Array, found: Array) -> None:
+    """Write the set of the positions of the rules applicable on `rows`."""
+    count = list_members(rows, frame.members)
+    for block in range(len(frame.incidence)):
+        store(found, (WORDS * block,), applicable(frame.incidence, block, frame.members, count))
+
+
+@in_place
+def settle(frame: Frame, rows: Array, blocks: int) -> bool:
+    """Run Rivest's learner on `rows`, with the admitted rules among the first `blocks` blocks.
+
+    Return whether it gets stuck short of the goal. If so, `frame.ready` holds the rules applicable there.
+    """
+    moved = True
+    while moved:
+        left = lost = NONE
+        for w in range(len(rows)):
+            left |= rows[w] & frame.goal[w]
+            lost |= ~rows[w] & frame.essential[w]
+        if lost or not left:
+            return False
+        count, moved = list_members(rows, frame.members), False
+        for block in range(blocks):
+            ready = applicable(frame.incidence, block, frame.members, count)
+            store(frame.ready, (WORDS * block,), ready)
+            firing = ready & load(frame.admitted, (WORDS * block,))
+            words = nonzero_words(firing)
+            while words:
+                bits = word(firing, lowest_bit(words))
+                while bits:
+                    rule = frame.rules[BLOCK * block + 64 * lowest_bit(words) + lowest_bit(bits)]
+                    for w in range(len(rows)):
+                        rows[w] &= ~frame.good[rule, w]
+                    bits = without_lowest(bits)
+                words, moved = without_lowest(words), True
+    return True
+
+
+@in_place
+def separate(
+    frame: Frame, order: Array, x: Array, limit: float, rows: Array, trial: Array, held: Array
+) -> bool:
+    """Shrink `rows` to those of a landmark, which `held` then holds. Give up once it has Σx ≥ `limit`."""
+    _admit_only_taken(frame)
+    if not settle(frame, rows, len(frame.incidence)):
+        return False
+    copy(frame.ready, held)
+    mass = 0.0
+    for j in order:
+        if held[j >> 6] & bit(j):
+            good, removed = frame.good[frame.rules[j]], 0
+            for w in range(len(rows)):
+                trial[w] = rows[w] & ~good[w]
+                removed += popcount(rows[w] & good[w])
+            if not settle(frame, trial, len(frame.incidence)):
+                mass += x[j]
+                if mass >= limit:
+                    return False
+                if removed == 1:  # Losing this row completes a list, so later trials can stop there.
+                    for w in range(len(rows)):
+                        frame.essential[w] |= rows[w] & good[w]
+                continue
+            copy(trial, rows)
+            copy(frame.ready, held)
+        frame.admitted[j >> 6] |= bit(j)
+    return True
+
+
+@in_place
+def _admit_only_taken(frame: Frame) -> None:
+    clear(frame.essential)
+    clear(frame.admitted)
+    for j in range(frame.taken):
+        frame.admitted[j >> 6] |= bit(j)

@@ -1,0 +1,147 @@
+"""The landmark engine: raise the proved bound, budget by budget, until it meets the best list.
+
+It works on a part of the groups, which is all of them if their rules are few. Otherwise it starts from the
+hardest groups, and takes more while that raises the relaxation or when a list for the part misses the whole.
+"""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from dlsym.core.bitsets import pack
+from dlsym.core.decision_list import DecisionList
+from dlsym.kernel.landmarks import Refutation
+from dlsym.search.catalogue import AFFORDABLE, CHEAP, Catalogue, Catalogues
+from dlsym.search.compiled.branching import Node, relax
+from dlsym.search.compiled.relaxation import Pool
+from dlsym.search.compiled.separation import Problem
+from dlsym.search.schedule import SECOND, Steps, together
+from dlsym.search.state import Part, Search
+from dlsym.search.tree import Tree
+
+_FEW_GROUPS, _FIRST_PART = 640, 64
+_WORTH_GROWING = 1.04
+_PATIENCE, _STALLED = 3, 1.004  # A relaxation has stalled if so many calls raise it by less than this factor.
+_GROWTH = 5.0  # Each tree should take about this many times the work of the one before.
+
+
+def prove(search: Search, catalogues: Catalogues) -> Steps[None]:
+    """Ends early if the part that it needs has too many rules, or the proof outgrows its limit."""
+    catalogue = catalogues.whole(CHEAP) if len(search.groups) <= _FEW_GROUPS else None
+    while catalogue is None and search.work < SECOND // 50:
+        yield None  # Local search is finding out which groups are hard.
+    catalogue = catalogue or _first_catalogue(search, catalogues)
+    previous, can_grow = 0.0, True
+    while catalogue is not None and not search.solved:
+        roots = _Roots(search, catalogue)
+        yield from roots.climb()
+        if search.solved:
+            return
+        if can_grow and roots.value > _WORTH_GROWING * previous and len(catalogue.part) < len(search.groups):
+            larger = catalogues.of(_doubled(search, catalogue.part), AFFORDABLE)
+            previous, can_grow = roots.value, larger is not None
+            if larger is not None:
+                catalogue = larger
+                continue
+        spurious = yield from _deepen(search, roots)
+        if spurious is None:
+            return
+        misfits = search.hardest(max(8, len(catalogue.part) // 4), search.groups.misfits(spurious))
+        catalogue, previous = catalogues.of(np.union1d(catalogue.part, misfits), AFFORDABLE), math.inf
+
+
+def _first_catalogue(search: Search, catalogues: Catalogues) -> Catalogue | None:
+    for size in (_FIRST_PART, _FIRST_PART // 2, _FIRST_PART // 4):
+        if catalogue := catalogues.of(search.hardest(size), CHEAP):
+            return catalogue
+    return None
+
+
+def _doubled(search: Search, part: Part) -> Part:
+    everything = np.arange(len(search.groups))
+    if 3 * len(part) > len(everything):
+        return everything
+    return np.union1d(part, search.hardest(len(part), np.setdiff1d(everything, part)))
+
+
+def _deepen(search: Search, roots: "_Roots") -> Steps[DecisionList | None]:
+    """Refute ever larger budgets. Return a list that fits only the part, if one stands in the way."""
+    stride, last = 1, 0
+    while not search.solved:
+        refuted = search.ledger.lower_bound - 1
+        budget = search.cost - 1 if refuted + 2 * stride >= search.cost - 1 else refuted + stride
+        tree = roots.tree(budget)
+        yield from tree.grow()
+        if tree.overgrown:
+            break
+        if tree.found is not None and search.offer(tree.found).size:
+            return tree.found
+        if not tree.refutation.open:
+            if last:
+                pace = math.log(max(tree.work / last, 1.01)) / (budget - refuted)
+                stride = max(1, min(2 * stride, round(math.log(_GROWTH) / pace)))
+            last = tree.work
+    return None
+
+
+class _Roots:
+    """The relaxation for each default, with the history of its bound."""
+
+    def __init__(self, search: Search, catalogue: Catalogue) -> None:
+        self._search, self._catalogue = search, catalogue
+        count, words = catalogue.rules.good.shape
+        pool = Pool(np.zeros((0, words), np.uint64), np.zeros(0, np.float32), np.zeros(0, np.int64))
+        rules, x = np.arange(count, dtype=np.int32), np.zeros(count, np.float32)
+        self._nodes = [
+            Node(0, 0, 0, goal, rules, x, pool) for goal in pack(~catalogue.rules.groups.allowed.T)
+        ]
+        self._history = [[0.0] for _ in self._nodes]
+
+    @property
+    def value(self) -> float:
+        return min(history[-1] for history in self._history)
+
+    def tree(self, budget: int) -> Tree:
+        return Tree(self._search, self._catalogue, Refutation(self._catalogue.rules, budget), self._nodes)
+
+    def climb(self) -> Steps[None]:
+        """Improve the weakest roots until they stall, and have the kernel check the bound as it rises."""
+        search, certify_at = self._search, self._search.work + SECOND // 5
+        while self._catalogue.rules.groups.mixed and (weakest := self._weakest()):
+            results = yield from together(*map(self._relaxation, weakest))
+            for default, (node, value) in zip(weakest, results, strict=True):
+                self._nodes[default] = node
+                self._history[default].append(max(value, self._history[default][-1]))
+            if search.work > certify_at:
+                yield from self._certify()
+                certify_at = search.work + SECOND // 2
+        yield from self._certify()
+
+    def _weakest(self) -> list[int]:
+        def rising(history: list[float]) -> bool:
+            young = len(history) <= _PATIENCE
+            return history[-1] <= self._search.cost - 1 and (
+                young or history[-1] > _STALLED * history[-1 - _PATIENCE]
+            )
+
+        order = sorted(range(len(self._nodes)), key=lambda default: self._history[default][-1])
+        wanted = [default for default in order[:2] if rising(self._history[default])]
+        return wanted if order[0] in wanted else []
+
+    def _relaxation(self, default: int) -> "partial[tuple[tuple[Node, float], int]]":
+        node, history = self._nodes[default], self._history[default]
+        if len(history) == 1:  # Most landmarks hold for every default.
+            node = max(self._nodes, key=lambda other: len(other.pool.weight))._replace(goal=node.goal)
+        budget = min(self._search.cost - 1, int(1.1 * history[-1] + 2 * self._catalogue.problem.unit))
+        return partial(_relaxed, self._catalogue.problem, node._replace(budget=budget), self._search.seed())
+
+    def _certify(self) -> Steps[None]:
+        budget = min(math.ceil(self.value * 0.998), self._search.cost) - 1
+        if budget >= self._search.ledger.lower_bound:
+            yield from self.tree(budget).grow()
+
+
+def _relaxed(problem: Problem, node: Node, seed: int) -> tuple[tuple[Node, float], int]:
+    root, value, work = relax(problem, node, seed)
+    return (root, value), work

@@ -1,0 +1,54 @@
+"""When and with what budgets the SAT engine is asked."""
+
+from contextlib import suppress
+from functools import partial
+
+from dlsym.core.decision_list import DecisionList
+from dlsym.core.errors import Undecided
+from dlsym.search.sat_engine import SatEngine
+from dlsym.search.schedule import SECOND, Steps, Task
+from dlsym.search.state import Search
+
+_CONFLICT = SECOND // 25_000  # About the work that one conflict takes.
+_FIRST_CONFLICTS, _MOST_CONFLICTS = 2000, 2**31
+_TINY, _FEW_RULES, _FEW_COLUMNS = 24, 6, 16
+
+
+def quick_try(search: Search) -> None:
+    """Settle a small problem from above, if that takes less than loading numba would."""
+    groups = search.groups
+    tiny = len(groups) <= _TINY
+    if tiny or (len(search.best) <= _FEW_RULES and len(groups.columns) <= _FEW_COLUMNS):
+        engine, allowance = _engine(search), 20_000 if tiny else 3000
+        while not search.solved and engine.conflicts < allowance:
+            if not _attempt(search, engine, search.cost - 1, allowance - engine.conflicts):
+                break
+
+
+def close_gap(search: Search) -> Steps[None]:
+    """Work from the bound while that yields, then from the list. Try twice as hard when neither does."""
+    engine, conflicts = _engine(search), _FIRST_CONFLICTS
+    while not search.solved and conflicts < _MOST_CONFLICTS:
+        for budget in sorted({search.ledger.lower_bound, search.cost - 1}):
+            before = engine.conflicts
+            decided = _attempt(search, engine, budget, conflicts)
+            # The solver holds the interpreter's lock, so it ran here. The task only reports the work.
+            yield Task(partial(int, _CONFLICT * (1 + engine.conflicts - before)), int)
+            if decided or search.solved:
+                break
+        else:
+            conflicts *= 2
+
+
+def _engine(search: Search) -> SatEngine:
+    return SatEngine(search.groups, search.ledger.width, search.ledger.measure)
+
+
+def _attempt(search: Search, engine: SatEngine, budget: int, conflicts: int) -> bool:
+    result = engine.decide(budget, search.deadline, conflicts)
+    if isinstance(result, DecisionList):
+        search.offer(result)
+    elif result is not None:
+        with suppress(Undecided):
+            search.ledger.admit_clauses(result.part, budget, result.proof, search.deadline)
+    return result is not None

@@ -1,0 +1,100 @@
+"""Sharing the cores among strategies, reproducibly.
+
+A strategy is a generator. It yields a task when it has one, and None while it waits. Tasks run on an
+executor, but their results are taken in the order of submission, and turns go by work counted rather than by
+time. So the clock decides only when a run stops, never what it does.
+"""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+SECOND = 1_500_000_000
+"""About the work that one core does in a second."""
+
+
+class Task(NamedTuple):
+    """`run` may go to another thread. `finish` gets its result on the main one, and returns the work done."""
+
+    run: Callable[[], Any]
+    finish: Callable[[Any], int]
+
+
+Steps = Generator[Task | None, None, T]
+
+
+@dataclass(eq=False)
+class Strategy:
+    """`share` gives its present claim on the cores, relative to the others."""
+
+    steps: Steps[None]
+    share: Callable[[], float]
+    debt: float = 0.0
+
+
+class Workers(NamedTuple):
+    """`window` tasks may be under way at once."""
+
+    executor: Executor
+    window: int
+
+
+class _AtOnce(Executor):
+    def submit(self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        future: Future[T] = Future()
+        future.set_result(function(*args, **kwargs))
+        return future
+
+
+@contextmanager
+def local_workers(jobs: int) -> Iterator[Workers]:
+    """Threads are enough, since the compiled loops release the interpreter's lock."""
+    executor = ThreadPoolExecutor(jobs) if jobs > 1 else _AtOnce()
+    try:
+        yield Workers(executor, 3 * jobs if jobs > 1 else 1)
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+def together(*runs: Callable[[], tuple[T, int]]) -> Steps[list[T]]:
+    """Run some functions that return a result and their work, and wait for all the results."""
+    results: list[T] = []
+
+    def finish(outcome: tuple[T, int]) -> int:
+        results.append(outcome[0])
+        return outcome[1]
+
+    yield from map(partial(Task, finish=finish), runs)
+    while len(results) < len(runs):
+        yield None
+    return results
+
+
+def interleave(strategies: Sequence[Strategy], workers: Workers, stop: Callable[[int], bool]) -> None:
+    """Run until `stop`, which is told the work done so far, says so, or no strategy has anything to do."""
+    pending: deque[tuple[Strategy, Task, Future[Any]]] = deque()
+    work = 0
+    while not stop(work):
+        if len(pending) < workers.window and (turn := _next_turn(strategies)):
+            pending.append((*turn, workers.executor.submit(turn[1].run)))
+        elif not pending:
+            return
+        elif wait([pending[0][2]], timeout=0.05).done:
+            strategy, task, future = pending.popleft()
+            done = task.finish(future.result())
+            strategy.debt += done / strategy.share()
+            work += done
+
+
+def _next_turn(strategies: Sequence[Strategy]) -> tuple[Strategy, Task] | None:
+    for strategy in sorted(strategies, key=lambda strategy: strategy.debt):
+        with suppress(StopIteration):
+            if task := next(strategy.steps):
+                return strategy, task
+    return None

@@ -1,0 +1,55 @@
+"""What the strategies of one search share."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dlsym.core.deadline import Deadline
+from dlsym.core.decision_list import DecisionList
+from dlsym.kernel.claims.shortest import Ledger
+from dlsym.search.schedule import SECOND
+
+Part = NDArray[np.intp]
+
+
+class Search:
+    """The ledger holds a list from the start. `hardness` says how often local search erred on each group."""
+
+    def __init__(self, ledger: Ledger, deadline: Deadline) -> None:
+        self.ledger, self.deadline, self.groups = ledger, deadline, ledger.groups
+        self.random = np.random.default_rng(0)
+        self.hardness = self.random.random(len(self.groups)) / 2
+        self.work = 0
+        self.improved_at = 0
+
+    @property
+    def best(self) -> DecisionList:
+        assert self.ledger.best is not None
+        return self.ledger.best
+
+    @property
+    def cost(self) -> int:
+        return self.best.cost(self.ledger.measure)
+
+    @property
+    def solved(self) -> bool:
+        return self.ledger.lower_bound == self.cost
+
+    @property
+    def quota(self) -> int:
+        """The work for one task: little at first, so that an easy table is not kept waiting."""
+        return min(SECOND // 1000 + self.work // 8, SECOND // 25)
+
+    def seed(self) -> int:
+        return int(self.random.integers(2**31))
+
+    def offer(self, candidate: DecisionList) -> Part:
+        """Keep a list if it fits, and return the groups that it does not."""
+        misfits = self.groups.misfits(candidate)
+        if not misfits.size and candidate.cost(self.ledger.measure) < self.cost:
+            self.ledger.admit_list(candidate)
+            self.improved_at = self.work
+        return misfits
+
+    def hardest(self, count: int, among: Part | None = None) -> Part:
+        among = np.arange(len(self.groups)) if among is None else among
+        return np.sort(among[np.argsort(-self.hardness[among])[:count]])
