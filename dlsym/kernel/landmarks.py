@@ -78,7 +78,7 @@ class Refutation:
             require(step.node in nodes, "a step acts on a node that is not open")
             node = nodes.pop(step.node)
             if step.rule != BOUND:
-                _afford(32 * (held + len(nodes) * len(piece.start.live)))
+                _afford(32 * (held + (len(nodes) + 2) * len(piece.start.live)))
                 nodes[step.node], nodes[numbers] = piece.branch(node, step.rule)
                 numbers += 1
             elif (narrowed := piece.bound(node, step)) is not None:

@@ -11,12 +11,13 @@ from numba import njit
 F = TypeVar("F", bound=Callable[..., Any])
 
 _INTERNAL = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 
 
 def entry_point(function: F) -> F:
-    # numba notices edits only in the function's own file, so the cache is named after all of them.
-    function.__qualname__ += "_" + hashlib.sha256(_SOURCES).hexdigest()[:8]
+    # numba notices edits only in the function's own file, so the cache is named after its neighbours too.
+    folders = sorted({Path(__file__).parent, Path(function.__code__.co_filename).parent})
+    sources = b"".join(path.read_bytes() for folder in folders for path in sorted(folder.glob("*.py")))
+    function.__qualname__ += "_" + hashlib.sha256(sources).hexdigest()[:8]
     dispatcher = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     with suppress(RuntimeError):  # No folder is writable, so each process compiles for itself.
         dispatcher.enable_caching()
