@@ -88,6 +88,7 @@ log_of_power = _lemma(
         log_grows.at(a="a**(b + 1)", b="a * a**b"), log_grows.at(a="a * a**b", b="a**(b + 1)"),
     ],
 )
+log_positive = _lemma("log 2 is 1", "1 <= log(a)", "2 <= a", by=[log_grows.at(a=2, b="a")], on=["log(a)"])
 log_below_ceiling = _lemma(
     "a ceiling rounds up", "log(a) <= ceil(log(a))", on=["ceil(log(a))"],
     by=[ceiling_suffices.at(), log_grows.at(b="2**ceil(log(a))"), log_of_power.at(a=2, b="ceil(log(a))")],

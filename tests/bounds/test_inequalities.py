@@ -58,6 +58,7 @@ def test_a_theorem_needs_each_assumption(name):
         (floor(log2(p)) <= log2(p), ()),
         (binomial(2 * n, n) <= 4**n, ()),
         ("C(n, k) <= n^k", ()),
+        ("k <= k * log(n + 2)", ()),
         ("20 * log(101) <= 134", ()),
     ],
     ids=str,

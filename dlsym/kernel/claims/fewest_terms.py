@@ -1,0 +1,65 @@
+"""A polynomial of degree at most r gives every row of a sample its label, and none has under so many terms.
+
+`M` is None for Zhegalkin polynomials. `terms` is None if no polynomial is offered, and `least` is None if
+none is said to fit at all. `values` gives the number that each class stands for. There is no evidence: the
+kernel exhausts the sparser polynomials itself.
+"""
+
+import numpy as np
+
+from dlsym.core.certificate import Document
+from dlsym.core.documents import Malformed, entry, indices, natural, optional_natural, typed
+from dlsym.core.readout import coefficients
+from dlsym.core.records import read_sample
+from dlsym.core.text import counted, label_text
+from dlsym.kernel.refusal import require
+from dlsym.kernel.sparse import Integers, System, Tableau, column_integers, sparse_solution
+
+
+def check(claim: Document, evidence: Document) -> str:
+    sample, values = read_sample(entry(claim, "sample")), typed(claim, "values", list)
+    r, bits, signed = natural(claim, "r"), optional_natural(claim, "M"), typed(claim, "signed", bool)
+    if len(values) != len(sample.classes) or not all(type(v) is int and abs(v) < 2**1024 for v in values):
+        raise Malformed("the values are not one integer for each class")
+    if not sample.columns or not len(sample):
+        raise Malformed("the sample is empty")
+    inputs = np.column_stack([column_integers(column) for column in sample.columns])
+    targets = np.array(values, object)[sample.labels]
+    require(
+        bits is not None or ({*inputs.flat, *values} <= {0, 1} and not signed), "the sample is not of bits"
+    )
+    system, least = System.of(inputs, targets, r, bits, signed), optional_natural(claim, "least")
+    if least != 0:
+        most = len(system.monomials) if least is None else least - 1
+        found = sparse_solution(system, Tableau.of(system, lambda: None), most, lambda: None)
+        require(found is None, "a polynomial with fewer terms fits")
+
+    kind = (
+        "Zhegalkin polynomial"
+        if bits is None
+        else f"polynomial with {'un' * (not signed)}signed {bits}-bit coefficients"
+    )
+    renamed = [f"{label_text(c)} as {v}" for c, v in zip(sample.classes, values, strict=True) if c != v]
+    fits = f"of degree at most {r} fits the embedded sample of {counted(len(sample), 'row')}"
+    fits += f" (reading {', '.join(renamed)})" if renamed else ""
+    if entry(claim, "terms") is None:
+        return f"no {kind} {fits}" + ("" if least is None else f" with fewer than {counted(least, 'term')}")
+    terms = _fitting_terms(claim, inputs, targets, r, bits, signed)
+    return f"a {kind} {fits} with {counted(terms, 'term')}, and none does with fewer than {least}"
+
+
+def _fitting_terms(
+    claim: Document, inputs: Integers, targets: Integers, r: int, bits: int | None, signed: bool
+) -> int:
+    terms = [
+        (typed(t, "coefficient", int), indices(t, "variables", inputs.shape[1]))
+        for t in typed(claim, "terms", list)
+    ]
+    require(all(len(monomial) <= r for _, monomial in terms), "a term's degree is too high")
+    require(len({tuple(sorted(monomial)) for _, monomial in terms}) == len(terms), "a monomial is repeated")
+    require(all(c in coefficients(bits or 1, signed) for c, _ in terms), "a coefficient does not fit")
+    total = sum(
+        (c * inputs[:, monomial].prod(axis=1) for c, monomial in terms), np.zeros(len(inputs), object)
+    )
+    require(((total if bits else total % 2) == targets).all(), "the polynomial misses a row")
+    return len(terms)
