@@ -1,0 +1,88 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from dlsym.cli.console import AsJson, CertificatePath, Exit, TimeLimit, answer, say
+from dlsym.cli.outputs import require_writable
+from dlsym.cli.tables import TABLE_HELP, Ignore, with_layout
+from dlsym.core.deadline import DEFAULT_SECONDS
+
+Text = str | None
+Columns = list[str] | None
+
+
+@with_layout
+def shortest(
+    table: Annotated[Text, typer.Argument(metavar="TABLE", help=TABLE_HELP)] = None,
+    formula: Annotated[
+        Text, Option(metavar="F", help="A formula or a file of one, in place of TABLE.")
+    ] = None,
+    dont_care: Annotated[Text, Option(metavar="F", help="Where the formula's value does not matter.")] = None,
+    label: Annotated[Text, Option(metavar="COL", help="The column to predict.  [default: the last]")] = None,
+    categorical: Annotated[Columns, Option(metavar="COL,..|all", help="Columns to read as text.")] = None,
+    ignore: Ignore = None,
+    keep: Annotated[
+        Columns, Option(metavar="COL,..|all", help="Use these even if they name the rows.")
+    ] = None,
+    bins: Annotated[int | None, Option(metavar="N", help="Coarsen each number into N bins.")] = None,
+    width: Annotated[
+        Text, Option(metavar="K|any", help="Literals a rule.  [default: 2, raised to fit]")
+    ] = None,
+    minimize: Annotated[str, Option(metavar="rules|literals|size", help="Size is their sum.")] = "rules",
+    penalty: Annotated[float | None, Option(metavar="L", help="Minimise error rate + L x cost.")] = None,
+    max_rules: Annotated[int | None, Option(metavar="N", help="Make the fewest errors in N rules.")] = None,
+    weights: Annotated[Text, Option(metavar="COL", help="How much an error on each row counts.")] = None,
+    engine: Annotated[str, Option(metavar="auto|landmark|sat|greedy", help="How to search.")] = "auto",
+    time_limit: TimeLimit = DEFAULT_SECONDS,
+    jobs: Annotated[int | None, Option(metavar="N", help="Cores to use.  [default: all]")] = None,
+    save: Annotated[Path | None, Option(metavar="MODEL", help="Save the list, for `dlsym predict`.")] = None,
+    certificate: CertificatePath = None,
+    as_json: AsJson = False,
+    **layout: Any,
+) -> Exit:
+    """Find the shortest decision list for a table or a formula, and prove it so.
+
+    \b
+    Examples:
+      dlsym shortest examples/monks1.csv --save model.json
+      dlsym shortest examples/loans.csv --penalty 0.02
+      dlsym shortest --formula "x1 ^ x2 ^ x3" --width any
+    """
+    from dlsym.api.shortest import shortest as search
+    from dlsym.cli.progress import progress_line
+    from dlsym.search.question import Status
+
+    require_writable([save, certificate], [table, formula, dont_care])
+    with progress_line(minimize if penalty is None and max_rules is None else "cost") as progress:
+        result = search(
+            None if table is None else Path(table),
+            formula=formula,
+            dont_care=dont_care,
+            width=width,
+            minimize=minimize,
+            bins=bins,
+            penalty=penalty,
+            max_rules=max_rules,
+            engine=engine,
+            time_limit=time_limit,
+            jobs=jobs,
+            progress=progress,
+            label=label,
+            weights=weights,
+            categorical=categorical,
+            ignore=ignore,
+            keep=keep,
+            **layout,
+        )
+    answer(result, result.record(), as_json)  # First, so that a failed save does not lose the search.
+    if save and result.decision_list is None:
+        say(f"note: there is no list to save in {save}")
+    elif save:
+        result.save(save)
+    if certificate:
+        result.save_certificate(certificate)
+    if result.interrupted:
+        return Exit.INTERRUPTED
+    return {Status.INFEASIBLE: Exit.NO, Status.UNKNOWN: Exit.UNDECIDED}.get(result.status, Exit.YES)

@@ -1,0 +1,114 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+LIST = "if a then yes else no"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path, dirs_exist_ok=True)
+    files = {
+        "and.csv": "a,b,y\n0,0,no\n0,1,no\n1,0,no\n1,1,yes\n",
+        "xor.csv": "a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n",
+        "ragged.csv": "a,b,y\n0,0,0\n0,1\n",
+        "empty.csv": "",
+        "cut.json": '{"format": "dlsym-certificate", "version": 1, "kind": "shor',
+        "hollow.json": '{"format":"dlsym-certificate","version":1,"kind":"shortest","claim":7,"evidence":{}}',
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    (tmp_path / "link.csv").symlink_to("and.csv")
+    monkeypatch.chdir(tmp_path)
+
+
+def test_from_a_table_to_a_model_and_a_checked_certificate(cli):
+    found = cli("shortest", "and.csv", "--jobs", 1, "--save", "m.json", "--certificate", "c.json", "--json")
+    assert (found.status, found.err) == (0, "")
+    expected = {"status": "optimal", "cost": 1, "lower_bound": 1, "width": 2, "errors": 0, "checked": True}
+    expected |= {"rules": [{"if": ["a", "b"], "then": "yes"}], "default": "no"}
+    assert expected.items() <= found.json.items() and found.json["seconds"] > 0
+
+    predicted = cli("predict", "m.json", "and.csv", "--json").json
+    assert predicted == {"predictions": ["no", "no", "no", "yes"], "fired": [1, 1, 1, 0]}
+    assert (
+        cli("export", "m.json", "--to", "sql").out.split("\n")[1]
+        == """  WHEN "a" = 1 AND "b" = 1 THEN 'yes'"""
+    )
+
+    checked = cli("check", "c.json", "--data", "and.csv", "--json")
+    assert (checked.status, checked.json["verified"], checked.json["claim"]) == (0, True, found.json["claim"])
+    assert cli("check", "c.json", "--data", "xor.csv").status == 1
+
+    forged = json.loads(Path("c.json").read_text())
+    forged["claim"]["list"]["default"] = "yes"
+    Path("c.json").write_text(json.dumps(forged))
+    assert cli("check", "c.json").status == 1
+
+
+def test_the_whole_output_is_a_model(cli):
+    Path("list.txt").write_text(cli("shortest", "multiplexer.csv", "--jobs", 1).out)
+    labels = [line[-1] for line in Path("multiplexer.csv").read_text().split()[1:]]
+    assert cli("predict", "list.txt", "multiplexer.csv").out.split() == labels
+
+
+def test_no_list_is_a_definite_no_with_a_certificate(cli):
+    run = cli("shortest", "xor.csv", "--width", 1, "--save", "m.json", "--certificate", "c.json")
+    assert run.status == 1 and "lines 2, 3, 4, 5" in run.out and not Path("m.json").exists()
+    assert "no list of width at most 1" in cli("check", "c.json").out
+
+
+def test_check_loads_no_solver_and_no_compiler(cli):
+    cli("shortest", "monks1.csv", "--jobs", 1, "--certificate", "c.json")
+    script = (
+        f"import sys; sys.path.insert(0, {str(ROOT)!r}); from dlsym.cli.app import run;"
+        "assert run(['check', 'c.json', '--data', 'monks1.csv']) == 0;"
+        "assert not {'sympy', 'numba', 'pysat'} & sys.modules.keys()"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_prediction_is_never_a_spreadsheet_formula(cli):
+    assert cli("predict", 'if a then "=1+1" else "-ve"', "and.csv").out.split() == [
+        "-ve",
+        "-ve",
+        "'=1+1",
+        "'=1+1",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["shortest", "absent"], "cannot read absent"),
+        (["shortest"], "either a table or a formula"),
+        (["shortest", "and.csv", "--label", "z"], "lacks the column z"),
+        (["shortest", "and.csv", "--categorical", "a,z"], "lacks the column z"),
+        (["shortest", "ragged.csv"], "line 3 has 2 cells"),
+        (["shortest", "empty.csv"], "empty"),
+        (["shortest", "and.csv", "--width", "-1"], "width"),
+        (["shortest", "and.csv", "--save", "nowhere/m.json"], "cannot write"),
+        (["shortest", "and.csv", "--certificate", "."], "folder"),
+        (["shortest", "and.csv", "--save", "link.csv"], "will not overwrite"),
+        (["shortest", "and.csv", "--save", "m", "--certificate", "./m"], "will not overwrite"),
+        (["check", "absent.json"], "cannot read"),
+        (["check", "cut.json"], "damaged"),
+        (["check", "hollow.json"], "damaged"),
+        (["check", "and.csv"], "not JSON"),
+        (["predict", LIST, "monks1.csv"], "lacks the column a"),
+        (["predict", "absent.json", "and.csv"], "cannot read"),
+        (["predict", "hollow.json", "and.csv"], "not a dlsym list"),
+        (["predict", "and.csv", "and.csv"], "is not a list"),
+        (["export", LIST, "--to", "cobol"], "one of python"),
+    ],
+)
+def test_bad_input_gets_one_line_and_loses_nothing(cli, arguments, cause):
+    before = Path("and.csv").read_text()
+    run = cli(*arguments)
+    assert (run.status, run.out, run.err.count("\n")) == (2, "", 1)
+    assert cause in run.err and Path("and.csv").read_text() == before
