@@ -1,0 +1,158 @@
+"""Good lists, by rounds of annealing that grow longer and longer.
+
+A large table is first annealed on a small sample of its rows. Ever larger samples then start from that list,
+at ever lower temperatures, and at last the whole table does.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dlsym.core.column import MISSING, Column, Kind
+from dlsym.core.decision_list import DecisionList, Rule
+from dlsym.core.literal import Literal, Relation, Test
+from dlsym.kernel.claims.tolerant import Ledger
+from dlsym.kernel.vocabulary import threshold
+from dlsym.search.schedule import SECOND, Steps, together
+from dlsym.search.tolerant import terms
+from dlsym.search.tolerant.annealing import BEST, CURRENT, Lists, anneal
+from dlsym.search.tolerant.terms import Scratch, Table
+
+MAX_RULES = 1000
+MAX_WIDTH = 32
+FIRST_SAMPLE, GROWTH = 2000, 8
+FIRST_MOVES = 100
+TEMPERATURES = 6
+SLICE = SECOND // 25
+
+_KINDS = {Kind.BOOLEAN: terms.BOOLEAN, Kind.TEXT: terms.TEXT, Kind.NUMBER: terms.NUMBER}
+
+
+class Annealer:
+    """Some of the groups, with losses scaled up to stand for all, in the arrays that annealing works on."""
+
+    def __init__(self, ledger: Ledger, part: NDArray[np.intp], losses: NDArray[np.float64]) -> None:
+        objective, size = ledger.objective, len(part)
+        self.groups = objective.groups
+        codes = np.empty((len(self.groups.columns), size), np.int32)
+        self.present = []
+        for column, recoded in zip(self.groups.columns, codes, strict=True):
+            taken = column.codes[part] + 1
+            seen = np.bincount(taken, minlength=1) > 0
+            seen[0] = True
+            recoded[:] = (np.cumsum(seen) - 1)[taken]
+            self.present.append(np.flatnonzero(seen).astype(np.int32) - 1)
+        levels = np.array([len(present) for present in self.present])
+        kinds = np.array([_KINDS[column.kind] for column in self.groups.columns])
+        self.row_loss = float(losses.max(axis=1).mean())
+        tie = self.row_loss * 1e-6  # Among lists of one objective, the smaller is better.
+        prices = (
+            objective.price * n + tie for n in (objective.measure.per_rule, objective.measure.per_literal)
+        )
+        self.table = Table(codes, levels, kinds, losses, *prices)
+        rows, numbers = partial(np.zeros, size, np.int32), partial(np.zeros, size)
+        self.scratch = Scratch(rows(), numbers(), rows(), numbers(), np.zeros(levels.max()), np.zeros(1, int))
+        self.max_rules = min(ledger.max_rules or MAX_RULES, MAX_RULES)
+        slots, width = self.max_rules + 2, min(ledger.width or MAX_WIDTH, MAX_WIDTH)
+        self.lists = Lists(
+            terms=np.zeros((3, slots, width, 3), np.int32),
+            widths=np.zeros((3, slots), np.int32),
+            labels=np.zeros((3, slots), np.int32),
+            lengths=np.zeros(3, int),
+            costs=np.zeros(3),
+            fired=rows(),
+            tally=np.zeros((slots, losses.shape[1])),
+        )
+        self.move_work = 6 * codes.size + 1000
+
+    def load(self, start: DecisionList) -> None:
+        """A list that the arrays cannot hold is cut down to one that they can."""
+        lists, rules = self.lists, start.rules[: self.max_rules]
+        lists.lengths[:], lists.costs[:] = len(rules), np.inf
+        lists.labels[:, len(rules)] = self.groups.classes.index(start.default)
+        for i, (term, label) in enumerate(rules):
+            literals = [self._encoded(literal) for literal in term[: lists.terms.shape[2]]]
+            lists.terms[:, i, : len(literals)], lists.widths[:, i] = literals, len(literals)
+            lists.labels[:, i] = self.groups.classes.index(label)
+
+    def run(self, heat: float, quota: int, seed: int) -> tuple[None, int]:
+        return None, anneal(self.table, self.scratch, self.lists, self.max_rules, heat, quota, seed)
+
+    def best(self) -> DecisionList:
+        lists, length = self.lists, self.lists.lengths[BEST]
+        labels = [self.groups.classes[label] for label in lists.labels[BEST, : length + 1]]
+        spelled = (sorted(lists.terms[BEST, i, : lists.widths[BEST, i]].tolist()) for i in range(length))
+        found = (tuple(self._decoded(*literal) for literal in term) for term in spelled)
+        return DecisionList(tuple(map(Rule, found, labels)), labels[-1])
+
+    def _encoded(self, literal: Literal) -> tuple[int, int, int]:
+        """The nearest literal on the values present here."""
+        index = next(i for i, column in enumerate(self.groups.columns) if column.name == literal.column)
+        column, present, atom = self.groups.columns[index], self.present[index], literal.atom
+        relation = terms.EQUALS if literal.positive or isinstance(atom, str) else terms.DIFFERS
+        if not isinstance(atom, str) and atom.relation is Relation.MISSING:
+            return index, relation, 0
+        value = literal.positive if isinstance(atom, str) else atom.value
+        code = int(np.searchsorted(present, np.searchsorted(column.levels, np.array(value), "right"))) - 1
+        if not isinstance(atom, str) and column.kind is Kind.NUMBER:
+            relation = terms.AT_MOST if atom.relation is Relation.AT_MOST else terms.ABOVE
+            if len(present) > 2:
+                return index, relation, min(max(code, 1), len(present) - 2)
+            return index, terms.DIFFERS, 0
+        return index, relation, min(max(code, 1), len(present) - 1)
+
+    def _decoded(self, index: int, relation: int, code: int) -> Literal:
+        column: Column = self.groups.columns[index]
+        level = int(self.present[index][code])
+        if level == MISSING:
+            return Literal(Test(column.name, Relation.MISSING), relation == terms.EQUALS)
+        if column.kind is Kind.BOOLEAN:
+            return Literal(column.name, bool(level))
+        if column.kind is Kind.TEXT:
+            return Literal(Test(column.name, Relation.EQUALS, column.levels[level]), relation == terms.EQUALS)
+        cut = threshold(column, level, self.present[index][code + 1], self.groups.binned)
+        return Literal(
+            Test(column.name, Relation.AT_MOST if relation == terms.AT_MOST else Relation.ABOVE, cut)
+        )
+
+
+def anneal_rounds(ledger: Ledger, seed: int, rounds: int | None = None) -> Steps[None]:
+    random = np.random.default_rng(seed)
+    ladder = list(_ladder(ledger, random))
+    for turn in count() if rounds is None else range(rounds):
+        moves = FIRST_MOVES * 2 ** min(turn, 4 + turn // 3)
+        # Every other round forgets the best list, which may lie in the wrong valley.
+        found = ledger.best if turn % 2 == 0 else DecisionList((), ledger.best.default)
+        for rung, annealer in enumerate(ladder):
+            annealer.load(found)
+            price = annealer.table.rule_price + annealer.table.literal_price
+            hottest = max(price, annealer.row_loss, 0 if ledger.penalty else ledger.regret / 30)
+            hottest *= random.uniform(0.15, 0.6) / GROWTH**rung
+            for heat in hottest * np.linspace(1, 0, TEMPERATURES) ** 1.5:
+                quota = moves * annealer.move_work // (TEMPERATURES * (GROWTH // 2) ** rung)
+                before = annealer.lists.costs[BEST]
+                while quota > 0:
+                    run = partial(annealer.run, heat, min(quota, SLICE), int(random.integers(2**31)))
+                    yield from together(run)
+                    quota -= annealer.scratch.work[0]
+                if annealer.lists.costs[BEST] < before:
+                    ledger.admit_list(found := annealer.best())
+            if annealer.lists.costs[CURRENT] == 0:
+                break
+
+
+def _ladder(ledger: Ledger, random: np.random.Generator) -> Iterator[Annealer]:
+    """Groups are drawn in proportion to what they can lose."""
+    losses = ledger.objective.losses
+    worst, draws = losses.max(axis=1), random.random(len(losses))
+    size = FIRST_SAMPLE
+    while 2 * size < np.count_nonzero(worst):
+        chance = np.minimum(worst * (size / worst.sum()), 1)
+        part = np.flatnonzero(draws < chance)
+        yield Annealer(ledger, part, losses[part] / chance[part, None])
+        size *= GROWTH
+    part = np.flatnonzero(worst)
+    yield Annealer(ledger, part, losses[part].astype(np.float64))
