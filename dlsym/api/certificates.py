@@ -4,14 +4,17 @@ import os
 from dataclasses import dataclass
 from typing import Any, Unpack
 
+import numpy as np
+
 from dlsym import kernel
 from dlsym.core.certificate import Certificate
+from dlsym.core.documents import integers
 from dlsym.core.errors import InputError
 from dlsym.core.records import read_sample
-from dlsym.formats.comparison import difference
+from dlsym.formats.comparison import Weights, difference
 from dlsym.formats.files import read_certificate
 from dlsym.formats.table import Layout
-from dlsym.formats.tables import Names, chosen, read_table
+from dlsym.formats.tables import Names, left_out, read_table, read_weights
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,11 +39,17 @@ class Verification:
 
 
 def check(
-    certificate: Any, data: Any = None, y: Any = None, *, ignore: Names = (), **layout: Unpack[Layout]
+    certificate: Any,
+    data: Any = None,
+    y: Any = None,
+    *,
+    weights: Any = None,
+    ignore: Names = (),
+    **layout: Unpack[Layout],
 ) -> Verification:
     """Replay a certificate, given as such, as a file, or as the result that holds it.
 
-    With `data` (and `y`, if its labels are separate), the claim must be about exactly those rows, in any
+    With `data` (and `y` and `weights`, as for the search), the claim must be about exactly those rows, in any
     order. A file that is no certificate raises `InputError`.
     """
     proof = _certificate(certificate)
@@ -53,7 +62,14 @@ def check(
         return Verification(True, claim)
     if "sample" not in proof.claim:
         return Verification(False, claim, "the certificate is valid, but is not about a table")
-    found = difference(read_sample(proof.claim["sample"]), table, y, chosen(table, ignore))
+    sample = read_sample(proof.claim["sample"])
+    # The kernel has checked the weights only if this kind of claim has any.
+    weighted = proof.kind == "tolerant" and proof.claim["weights"] is not None
+    both = Weights(
+        np.ones(table.rows) if weights is None else read_weights(table, weights),
+        integers(proof.claim, "weights") if weighted else np.ones(len(sample)),
+    )
+    found = difference(sample, table, y, left_out(table, ignore, weights), both)
     reason = found and f"the certificate is valid, but for other data: {found}"
     return Verification(not found, claim, reason, data_compared=True)
 

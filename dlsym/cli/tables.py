@@ -14,6 +14,7 @@ ModelArgument = Annotated[
     str, Argument(metavar="MODEL", help="A saved list, a list's text, or a file of it.")
 ]
 Ignore = Annotated[list[str] | None, Option(metavar="COL,..", help="Columns to leave out.")]
+Weights = Annotated[str | None, Option(metavar="COL", help="How much an error on each row counts.")]
 
 _LAYOUT = {
     "header": Annotated[bool | None, Option("--header/--no-header", help="Whether the first row is names.")],

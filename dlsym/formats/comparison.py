@@ -1,7 +1,7 @@
 """A table holds a sample if, read with the sample's kinds and label, it has the same rows in any order."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,9 +19,20 @@ from dlsym.formats.table import Table, row_places
 from dlsym.formats.tables import given_field
 
 _FOREIGN = MISSING - 1
+_ROUNDING = 1e-6
+"""A claim holds whole weights. This allows for their rounding, as a share of the heaviest."""
 
 
-def difference(sample: Sample, table: Table, y: Any, ignored: Collection[str]) -> str | None:
+class Weights(NamedTuple):
+    """The weights of the rows, of which only the proportions matter."""
+
+    of_table: NDArray[Any]
+    of_sample: NDArray[Any]
+
+
+def difference(
+    sample: Sample, table: Table, y: Any, ignored: Collection[str], weights: Weights
+) -> str | None:
     """The first way in which the table fails to hold the sample. Its labels are `y`, if that is given."""
     if table.rows != len(sample):
         return f"the table has {counted(table.rows, 'row')}, and the claim {len(sample):,}"
@@ -35,6 +46,12 @@ def difference(sample: Sample, table: Table, y: Any, ignored: Collection[str]) -
     if surplus.any():
         place = row_places([int(surplus.argmax())], table.lines)
         return f"{place} of the table is not in the claim, or is there less often"
+    given, claimed = (
+        (own / (own.max() or 1))[np.lexsort((own, rows))]
+        for own, rows in zip(weights, np.split(kinds, 2), strict=True)
+    )
+    if not np.allclose(given, claimed, rtol=0, atol=_ROUNDING):
+        return "the claim weighs the rows differently; --weights names the column that it was made with"
     return None
 
 

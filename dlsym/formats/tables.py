@@ -90,8 +90,8 @@ def read_labelled(
         raise InputError("give the labels as y or name their column with label, not both")
     if isinstance(y, str):
         y, label = None, y
-    left_out = chosen(table, ignore) | ({table.find(weights)} if isinstance(weights, str) else set())
-    features = [name for name in table.names if name not in left_out]
+    unused = left_out(table, ignore, weights)
+    features = [name for name in table.names if name not in unused]
     if y is None and label is None and not features:
         raise InputError("every column is ignored")
     target = (
@@ -113,7 +113,7 @@ def read_labelled(
     if len(row_names) == len(columns):
         row_names = []
     sample = Sample(tuple(c for c in columns if c.name not in row_names), classes, labels, target.name)
-    return Reading(sample, table, None if weights is None else _weights(table, weights), tuple(row_names))
+    return Reading(sample, table, None if weights is None else read_weights(table, weights), tuple(row_names))
 
 
 def chosen(table: Table, names: Names) -> set[str]:
@@ -125,6 +125,10 @@ def chosen(table: Table, names: Names) -> set[str]:
         else:
             found.update(table.names if name == "all" else map(table.find, filter(None, name.split(","))))
     return found
+
+
+def left_out(table: Table, ignore: Names, weights: Any) -> set[str]:
+    return chosen(table, ignore) | ({table.find(weights)} if isinstance(weights, str) else set())
 
 
 def _contents(path: str) -> bytes:
@@ -164,7 +168,7 @@ def given_field(table: Table, given: Any, role: str) -> Field:
     return Field(Table((name,), table.rows, lambda _: cells), name)
 
 
-def _weights(table: Table, given: Any) -> NDArray[np.float64]:
+def read_weights(table: Table, given: Any) -> NDArray[np.float64]:
     field = given_field(table, given, "weights")
     weights = field.numbers()
     if (wrong := ~(weights >= 0)).any():

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from dlsym.cli.console import AsJson, Exit, answer
-from dlsym.cli.tables import Ignore, with_layout
+from dlsym.cli.tables import Ignore, Weights, with_layout
 
 
 @with_layout
@@ -13,6 +13,7 @@ def check(
     data: Annotated[
         str | None, typer.Option(metavar="TABLE", help="The claim must be about this table.")
     ] = None,
+    weights: Weights = None,
     ignore: Ignore = None,
     as_json: AsJson = False,
     **layout: Any,
@@ -25,6 +26,6 @@ def check(
     """
     from dlsym.api import certificates
 
-    result = certificates.check(certificate, data, ignore=ignore or (), **layout)
+    result = certificates.check(certificate, data, weights=weights, ignore=ignore or (), **layout)
     answer(result, result.record(), as_json)
     return Exit.YES if result else Exit.NO

@@ -6,7 +6,7 @@ from typer import Option
 
 from dlsym.cli.console import AsJson, CertificatePath, Exit, TimeLimit, answer, say
 from dlsym.cli.outputs import require_writable
-from dlsym.cli.tables import TABLE_HELP, Ignore, with_layout
+from dlsym.cli.tables import TABLE_HELP, Ignore, Weights, with_layout
 from dlsym.core.deadline import DEFAULT_SECONDS
 
 Text = str | None
@@ -33,7 +33,7 @@ def shortest(
     minimize: Annotated[str, Option(metavar="rules|literals|size", help="Size is their sum.")] = "rules",
     penalty: Annotated[float | None, Option(metavar="L", help="Minimise error rate + L x cost.")] = None,
     max_rules: Annotated[int | None, Option(metavar="N", help="Make the fewest errors in N rules.")] = None,
-    weights: Annotated[Text, Option(metavar="COL", help="How much an error on each row counts.")] = None,
+    weights: Weights = None,
     engine: Annotated[str, Option(metavar="auto|landmark|sat|greedy", help="How to search.")] = "auto",
     time_limit: TimeLimit = DEFAULT_SECONDS,
     jobs: Annotated[int | None, Option(metavar="N", help="Cores to use.  [default: all]")] = None,
