@@ -111,7 +111,8 @@ def _for_table(
     if exact:
         headline, advice = wording.exact_headline(outcome, job.measure), wording.exact_advice(found)
     else:
-        headline = wording.tolerant_headline(outcome, job.measure, penalty, sum(counts.wrong))
+        weighted = reading.weights is not None
+        headline = wording.tolerant_headline(outcome, job.measure, penalty, weighted, sum(counts.wrong))
         advice = wording.tolerant_advice(outcome, penalty, max_rules)
     report = wording.table_report(headline, outcome, question, reading, conflicts, counts)
     return _answer(
@@ -129,8 +130,8 @@ def _tolerant(
     question: Question, penalty: float | None, max_rules: int | None, reading: Reading, job: _Job
 ) -> Outcome:
     with job.deadline.paused():
-        from dlsym.search.tolerant import tolerant_list  # type: ignore[import-not-found, unused-ignore]
-    outcome: Outcome = tolerant_list(
+        from dlsym.search.tolerant import tolerant_list
+    return tolerant_list(
         question,
         penalty=penalty or 0.0,
         max_rules=max_rules,
@@ -140,7 +141,6 @@ def _tolerant(
         jobs=job.jobs,
         listener=job.listener,
     )
-    return outcome
 
 
 def _for_formula(formula: Any, dont_care: Any, job: _Job) -> Answer:

@@ -1,6 +1,7 @@
 """What we say around a list: what was proved, what "shortest" ranged over, and what to try next."""
 
 from collections.abc import Iterator
+from decimal import ROUND_FLOOR, Context
 
 import numpy as np
 
@@ -34,15 +35,19 @@ def exact_headline(outcome: Outcome, measure: Measure) -> str:
     return f"Feasible: {_amount(outcome.cost, measure)}, and perhaps not the shortest. {bound}"
 
 
-def tolerant_headline(outcome: Outcome, measure: Measure, penalty: float | None, errors: int) -> str:
+def tolerant_headline(
+    outcome: Outcome, measure: Measure, penalty: float | None, weighted: bool, errors: int
+) -> str:
     if outcome.decision_list is None:
         return "Unknown: the search ended before it found a list."
-    objective = f"error rate + {penalty:g} × {measure}" if penalty else "error rate"
+    objective = "weighted error rate" if weighted else "error rate"
+    objective += f" + {penalty:g} × {measure}" if penalty else ""
     found = f"{counted(len(outcome.decision_list), 'rule')} and {counted(errors, 'error')}"
     found += f"; {objective} = {outcome.cost:.6g}"
     if outcome.status is Status.OPTIMAL:
         return f"Optimal: {found}."
-    return f"Feasible: {found}. The least possible is at least {outcome.lower_bound:.6g}."
+    bound = Context(prec=6, rounding=ROUND_FLOOR).create_decimal(str(outcome.lower_bound))
+    return f"Feasible: {found}. No list goes below {bound}."
 
 
 def formula_report(outcome: Outcome, measure: Measure) -> Report:

@@ -147,3 +147,27 @@ def test_a_formula_as_text_as_sympy_or_as_a_file(tmp_path):
     assert "not about a table" in dlsym.check(answer, CUBE, PARITY).reason
     with pytest.raises(InputError, match="bins applies to a table"):
         shortest(a & b, bins=3)
+
+
+def test_a_penalty_or_a_length_trades_errors_for_rules():
+    labels = CUBE[:, 0] | (CUBE.sum(axis=1) == 0)
+    for options, cost in ({"penalty": 0.2}, 1 / 8 + 0.2), ({"max_rules": 1}, 1 / 8):
+        answer = shortest(CUBE, labels, **options)
+        assert (len(answer.decision_list), answer.errors, answer.cost) == (1, 1, pytest.approx(cost))
+        assert "1 rule and 1 error" in answer.report.headline and dlsym.check(answer, CUBE, labels)
+
+
+def test_a_bare_default_says_why_and_the_width_stays():
+    answer = shortest(CUBE, PARITY, penalty=0.6)
+    assert (answer.status, len(answer.decision_list), answer.width) == ("optimal", 0, 2)
+    assert "No rule pays for itself" in str(answer)
+
+
+def test_weights_decide_and_belong_to_the_claim():
+    table = {"x": [0, 0, 0, 1], "y": ["a", "a", "b", "b"], "w": [0.1, 0.1, 0.7, 0.1]}
+    answer = shortest(table, weights="w", penalty=0.01)
+    assert (str(answer.decision_list), answer.cost) == ("else b", pytest.approx(0.2))
+    assert "weighted error rate" in answer.report.headline
+    assert dlsym.check(answer, {name: values[::-1] for name, values in table.items()}, weights="w")
+    assert not dlsym.check(answer, table | {"w": [0.7, 0.1, 0.1, 0.1]}, weights="w")
+    assert "--weights" in dlsym.check(answer, table, ignore="w").reason
