@@ -130,6 +130,8 @@ class _Excerpt(Algebra[_Text]):
         return self._joined(list(operands), " ^ ", "0")
 
     def choose(self, condition: _Text, then: _Text, otherwise: _Text) -> _Text:
+        if (then.text, otherwise.text) in (("1", "0"), ("0", "1")):
+            return condition if then.text == "1" else self.negate(condition)
         return _Text(excerpt(f"ITE({condition.text}, {then.text}, {otherwise.text})"))
 
     def _joined(self, operands: list[_Text], sign: str, empty: str) -> _Text:

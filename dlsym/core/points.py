@@ -12,6 +12,7 @@ from dlsym.core.algebra import Bits
 from dlsym.core.circuit import Circuit
 from dlsym.core.formula import Formula, meaning
 from dlsym.core.literal import Atom
+from dlsym.core.zhegalkin import Zhegalkin
 
 Bools = NDArray[np.bool_]
 
@@ -29,8 +30,8 @@ def values_at(formula: Formula, atoms: Sequence[Atom], points: Bools) -> Bools:
     """Any atom of the formula that is not among `atoms` is false."""
     values = np.zeros(len(points), bool)
     others = dict.fromkeys(formula.atoms, 0)
-    # A circuit keeps the value of every node.
-    step = max(64, _BITS_AT_ONCE // (len(formula.nodes) if isinstance(formula, Circuit) else 256))
+    # These two hold a value for each of their parts at once.
+    step = max(64, _BITS_AT_ONCE // (256 + (len(formula) if isinstance(formula, Circuit | Zhegalkin) else 0)))
     for start in range(0, len(points), step):
         block = points[start : start + step]
         columns = [int.from_bytes(column, "little") for column in np.packbits(block.T, 1, bitorder="little")]
@@ -41,4 +42,19 @@ def values_at(formula: Formula, atoms: Sequence[Atom], points: Bools) -> Bools:
 
 
 def truth_table(formula: Formula, atoms: Sequence[Atom]) -> Bools:
+    if isinstance(formula, Zhegalkin) and set(formula.atoms) <= set(atoms):
+        masks = np.array(list(formula.masks), np.int64)
+        moved = [(masks >> i & 1) << atoms.index(atom) for i, atom in enumerate(formula.atoms)]
+        coefficients = np.zeros(1 << len(atoms), bool)
+        coefficients[sum(moved, np.zeros_like(masks))] = True
+        return mobius(coefficients)
     return values_at(formula, atoms, every_point(len(atoms)))
+
+
+def mobius(table: Bools) -> Bools:
+    """At each point, the parity of those below it. This swaps a truth table and Zhegalkin's coefficients."""
+    sums = table.copy()
+    for place in range(len(table).bit_length() - 1):
+        halves = sums.reshape(-1, 2, 1 << place)
+        halves[:, 1] ^= halves[:, 0]
+    return sums

@@ -54,4 +54,10 @@ class DecisionTree(FormulaConveniences):
         return self.fold(algebra.constant, lambda atom, a, b: algebra.choose(algebra.atom(atom), a, b))
 
     def __str__(self) -> str:
-        return self.fold(str, lambda atom, then, otherwise: f"ITE({Literal(atom)}, {then}, {otherwise})")
+        return self.fold(str, _branch_text)
+
+
+def _branch_text(atom: Atom, then: str, otherwise: str) -> str:
+    if {then, otherwise} == {"0", "1"}:
+        return str(Literal(atom, then == "1"))
+    return f"ITE({Literal(atom)}, {then}, {otherwise})"

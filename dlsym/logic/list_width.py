@@ -37,6 +37,8 @@ def list_findings(teacher: Teacher, deadline: Deadline) -> Iterator[Obstruction 
         learned = _learn(points, teacher.values(points), teacher.names, width, deadline)
         if not isinstance(learned, DecisionList):
             yield Obstruction(width := width + 1, learned)
+            # Stuck points double with the width, and learning from fewer only wastes a round.
+            points = np.unique(np.concatenate([points, teacher.pool[: 8 << width]]), axis=0)
         elif len(lesson := teacher.lesson(learned, len(points), deadline)):
             points = np.concatenate([points, lesson])
         else:

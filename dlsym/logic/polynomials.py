@@ -13,7 +13,7 @@ from dlsym.core.decision_list import DecisionList
 from dlsym.core.errors import LimitError
 from dlsym.core.formula import Formula, boolean, meaning
 from dlsym.core.literal import Atom, Term
-from dlsym.core.points import MAX_TABLE_ATOMS, Bools, truth_table
+from dlsym.core.points import MAX_TABLE_ATOMS, Bools, mobius, truth_table
 from dlsym.core.ring import MAX_PRODUCTS, Ring, multiplied_out
 from dlsym.core.threshold import Threshold
 from dlsym.core.zhegalkin import Zhegalkin, members
@@ -37,12 +37,7 @@ def zhegalkin_of_list(decision_list: DecisionList, ring: Algebra[Any]) -> Any:
 
 
 def zhegalkin_of_table(table: Bools, atoms: Sequence[Atom]) -> Zhegalkin:
-    """The Möbius transform: a monomial's coefficient is the sum of the values at the points below it."""
-    coefficients = table.copy()
-    for place in range(len(atoms)):
-        halves = coefficients.reshape(-1, 2, 1 << place)
-        halves[:, 1] ^= halves[:, 0]
-    return Zhegalkin(tuple(atoms), frozenset(np.flatnonzero(coefficients).tolist()))
+    return Zhegalkin(tuple(atoms), frozenset(np.flatnonzero(mobius(table)).tolist()))
 
 
 def zhegalkin_of(formula: Formula) -> Zhegalkin:

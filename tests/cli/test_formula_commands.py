@@ -55,6 +55,19 @@ def test_what_convert_saves_reads_back(cli, tmp_path, to, name):
     assert cli("equiv", tmp_path / name, DNF).status == 0
 
 
+def test_a_shortest_list_for_a_pla_file_is_checked_and_equivalent(cli, tmp_path):
+    (source := tmp_path / "f.pla").write_text(".i 2\n.o 1\n01 1\n10 1\n00 -\n")
+    run = cli(
+        "shortest", "--formula", source, "--json", "--save", tmp_path / "m", "--certificate", tmp_path / "c"
+    )
+    assert (run.json["status"], run.json["cost"]) == ("optimal", 1)
+    assert "outside the don't-cares" in cli("check", tmp_path / "c").out
+    assert (cli("equiv", tmp_path / "m", source).status, cli("equiv", tmp_path / "m", "x1 ^ x2").status) == (
+        0,
+        1,
+    )
+
+
 def test_classify(cli, tmp_path):
     run = cli("classify", "x1 & (x2 | x3)", "--json", "--certificate", tmp_path / "c")
     keys = "list_width", "dnf_width", "cnf_width", "zhegalkin_degree"
