@@ -22,7 +22,7 @@ from dlsym.search.tree import Tree
 
 _FEW_GROUPS, _FIRST_PART = 640, 64
 _WORTH_GROWING = 1.04
-_PATIENCE, _STALLED = 3, 1.004  # A relaxation has stalled if so many calls raise it by less than this factor.
+_PATIENCE, _STALLED = 4, 1.01  # A root has stalled if a quarter of its calls, and so many more, gained less.
 _GROWTH = 5.0  # Each tree should take about this many times the work of the one before.
 
 
@@ -120,10 +120,8 @@ class _Roots:
 
     def _weakest(self) -> list[int]:
         def rising(history: list[float]) -> bool:
-            young = len(history) <= _PATIENCE
-            return history[-1] <= self._search.cost - 1 and (
-                young or history[-1] > _STALLED * history[-1 - _PATIENCE]
-            )
+            earlier = history[max(0, 3 * len(history) // 4 - _PATIENCE)]
+            return _STALLED * earlier <= history[-1] <= self._search.cost - 1
 
         order = sorted(range(len(self._nodes)), key=lambda default: self._history[default][-1])
         wanted = [default for default in order[:2] if rising(self._history[default])]

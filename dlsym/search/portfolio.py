@@ -23,7 +23,7 @@ def strategies(search: Search, with_sat: bool) -> list[Strategy]:
         """Better lists are sought the less, the nearer the bound and the longer none has turned up."""
         gap = 1 - search.ledger.lower_bound / search.cost
         recent = (search.improved_at + SECOND // 10) / (search.work + SECOND // 10)
-        return min(1.0, max(0.04, 6 * gap**2, recent / 3))
+        return min(0.5, max(0.03, 5 * gap**2, recent / 4))
 
     catalogues = Catalogues(search)
     heuristics = polish(search), widen_beam(search, catalogues), restart(search)

@@ -21,16 +21,16 @@ from dlsym.search.compiled.vectors import LANES, exceeds, load, masked, maximum,
 GRAIN = 2048  # The integer weight that stands for the cost of a typical rule.
 HEAVIEST = 2**15 - 1
 
-_RHO = 2.3
+_RHO = 2.6
 _SWEEPS = 6
-_LONGEST_STEP = float32(0.057)
+_LONGEST_STEP = 0.06
 _DAMPING = float32(4.2)
 _NEARLY_ACTIVE = float32(-0.038)
 _SATISFIED = 1.04  # A weightless landmark with more Σx than this is looked at less often,
 _STALE = 1.35  # and with more than this it is forgotten.
-_MISSED = 0.91
+_MISSED = 0.93
 _BLENDED = 0.32  # How often separation starts from the rows of two known landmarks.
-_NEAR_PER_USED, _NEAR_AT_LEAST = 2.1, 155
+_NEAR_PER_USED, _NEAR_SHARE, _NEAR_AT_LEAST = 2.1, 0.035, 135
 _BUCKETS = 256
 
 
@@ -114,7 +114,9 @@ def improve(
         used += x[j] > 0
         overloaded += keys[j] > 0
     _rank(keys, taken, order, starts)
-    width = min(count, whole_lanes(taken + max(int(_NEAR_PER_USED * used), overloaded) + _NEAR_AT_LEAST))
+    wanted = int(_NEAR_PER_USED * max(used, overloaded) + _NEAR_SHARE * count) + _NEAR_AT_LEAST
+    width = min(count, whole_lanes(taken + wanted))
+    longest = float32(_LONGEST_STEP * (width / count) ** 0.3)  # Long steps overload the rules left out.
 
     rules = np.empty(width, np.int32)
     near_x, z = np.empty((2, whole_lanes(width)), float32)
@@ -128,7 +130,7 @@ def improve(
     for i in range(size):
         find_applicable(near, pool.sets[i], held[i])
 
-    _ascend(lanes, pool.weight[:size], mass, near_x, z)
+    _ascend(lanes, pool.weight[:size], mass, near_x, z, longest)
     turn, trial, tries = np.empty(width, np.int32), np.empty(len(rest), np.uint64), attempts(size)
     for _ in range(min(tries, len(mass) - size)):
         _shuffle(near_x, z, keys[:width])
@@ -136,10 +138,10 @@ def improve(
         _starting_rows(pool, size, rest, pool.sets[size])
         if separate(near, turn[taken:], near_x, _MISSED, pool.sets[size], trial, held[size]):
             pool.weight[size], pool.name[size] = 0, -1
-            _step(lanes[size], pool.weight, mass, size, z)
+            _step(lanes[size], pool.weight, mass, size, z, longest)
             _advance(near_x, z)
             size += 1
-    _ascend(lanes, pool.weight[:size], mass, near_x, z)
+    _ascend(lanes, pool.weight[:size], mass, near_x, z, longest)
 
     clear(x)
     for k in range(taken, width):
@@ -153,16 +155,16 @@ def improve(
 
 
 @in_place
-def _ascend(lanes: Array, weight: Array, mass: Array, x: Array, z: Array) -> None:
+def _ascend(lanes: Array, weight: Array, mass: Array, x: Array, z: Array, longest: float32) -> None:
     for sweep in range(_SWEEPS):
         for i in range(len(weight)):
             if sweep % 4 == 0 or weight[i] > 0 or mass[i] <= _SATISFIED:
-                _step(lanes[i], weight, mass, i, z)
+                _step(lanes[i], weight, mass, i, z, longest)
         _advance(x, z)
 
 
 @in_place
-def _step(held: Array, weight: Array, mass: Array, i: int, z: Array) -> None:
+def _step(held: Array, weight: Array, mass: Array, i: int, z: Array, longest: float32) -> None:
     """A damped Newton step on one weight."""
     zero = covered = splat(float32(0))
     active = 0
@@ -171,7 +173,7 @@ def _step(held: Array, weight: Array, mass: Array, i: int, z: Array) -> None:
         covered = covered + masked(held[k], maximum(value, zero))
         active += popcount(held[k] & exceeds(value, splat(_NEARLY_ACTIVE)))
     mass[i] = total(covered)
-    step = min((float32(1) - mass[i]) / (float32(active) + _DAMPING), _LONGEST_STEP)
+    step = min((float32(1) - mass[i]) / (float32(active) + _DAMPING), longest)
     changed = min(max(weight[i] + step * float32(1 / _RHO), float32(0)), float32(HEAVIEST / GRAIN))
     if changed != weight[i]:
         _add(z, held, (changed - weight[i]) * float32(_RHO))
