@@ -13,6 +13,7 @@ _EXPORTS = {
     "dlsym.api.convert": ["convert"],
     "dlsym.api.equivalence": ["equivalent", "implies", "satisfiable"],
     "dlsym.api.explain": ["explain"],
+    "dlsym.api.export": ["export"],
     "dlsym.api.models": ["load", "predict"],
     "dlsym.api.shortest": ["shortest"],
     "dlsym.api.tradeoff": ["tradeoff"],
@@ -25,14 +26,17 @@ _EXPORTS = {
     "dlsym.core.zhegalkin": ["Zhegalkin"],
     "dlsym.estimator": ["DecisionListClassifier"],
 }
+_PACKAGES = ["bounds", "logic", "theory"]
 _HOME = {name: module for module, names in _EXPORTS.items() for name in names}
 
 
 def __getattr__(name: str) -> Any:
+    if name in _PACKAGES:
+        return import_module(f"{__name__}.{name}")
     if name not in _HOME:
         raise AttributeError(f"module 'dlsym' has no attribute {name!r}")
     return getattr(import_module(_HOME[name]), name)
 
 
 def __dir__() -> list[str]:
-    return sorted(_HOME)
+    return sorted([*_HOME, *_PACKAGES])

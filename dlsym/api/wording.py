@@ -8,7 +8,7 @@ import numpy as np
 from dlsym.api.answer import Report
 from dlsym.api.fit import Conflicts, Tally
 from dlsym.core.column import MISSING, Kind
-from dlsym.core.decision_list import DecisionList, Measure
+from dlsym.core.decision_list import DecisionList, Measure, width_text
 from dlsym.core.records import read_sample
 from dlsym.core.sample import Sample
 from dlsym.core.text import counted, label_text, name_text, number_text, value_text
@@ -24,15 +24,15 @@ SHOWN_COLUMNS = 8
 
 
 def exact_headline(outcome: Outcome, measure: Measure) -> str:
-    width = _width(outcome.width)
+    width = width_text(outcome.width)
     if outcome.status is Status.INFEASIBLE:
         return f"Infeasible: no list of {width} fits."
-    bound = f"Every list of {width} that fits has at least {_amount(outcome.lower_bound, measure)}."
+    bound = f"Every list of {width} that fits has at least {measure.amount(int(outcome.lower_bound))}."
     if outcome.cost is None:
         return f"Unknown: the search ended before it found a list. {bound}"
     if outcome.status is Status.OPTIMAL:
-        return f"Optimal: {_amount(outcome.cost, measure)}. No list of {width} that fits is shorter."
-    return f"Feasible: {_amount(outcome.cost, measure)}, and perhaps not the shortest. {bound}"
+        return f"Optimal: {measure.amount(int(outcome.cost))}. No list of {width} that fits is shorter."
+    return f"Feasible: {measure.amount(int(outcome.cost))}, and perhaps not the shortest. {bound}"
 
 
 def tolerant_headline(
@@ -98,14 +98,6 @@ def tolerant_advice(outcome: Outcome, penalty: float | None, max_rules: int | No
         yield "No list within these limits makes fewer errors than the default. Raise --max-rules or --width."
 
 
-def _width(width: int | None) -> str:
-    return "any width" if width is None else f"width at most {width}"
-
-
-def _amount(cost: float, measure: Measure) -> str:
-    return f"size {cost:,.0f}" if measure is Measure.SIZE else counted(int(cost), measure.removesuffix("s"))
-
-
 def _scope(question: Question, reading: Reading) -> Iterator[str]:
     columns = reading.sample.columns
     thresholds = "every threshold" if question.bins is None else f"the edges of {question.bins} bins"
@@ -134,7 +126,7 @@ def _stuck(outcome: Outcome, sample: Sample, table: Table | None) -> Iterator[st
         return
     which = row_places(rows, table.lines) if table else f"a set of {counted(len(rows), 'input')}"
     reason = (
-        f"every term of {_width(outcome.stuck_width)} that covers one of {which} "
+        f"every term of {width_text(outcome.stuck_width)} that covers one of {which} "
         "covers two that differ in label"
     )
     if outcome.status is not Status.INFEASIBLE:

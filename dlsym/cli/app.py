@@ -1,5 +1,6 @@
 """The `dlsym` command: it finds the subcommands, and turns each way of ending into an exit status."""
 
+import io
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -38,4 +39,6 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     sys.exit(run(sys.argv[1:] or ["--help"]))

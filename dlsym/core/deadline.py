@@ -21,6 +21,7 @@ class Deadline:
         self._start = time.monotonic()
         self._seconds = seconds
         self._interrupt = threading.Event()
+        self._wholes: tuple[Deadline, ...] = ()
 
     @property
     def elapsed(self) -> float:
@@ -42,9 +43,16 @@ class Deadline:
         self._interrupt.set()
 
     def share(self, fraction: float = 1.0, at_most: float = math.inf) -> "Deadline":
-        """An earlier deadline for one part of the job. An interrupt ends both."""
+        """An earlier deadline for one part of the job. An interrupt ends both, and a pause stops both."""
+        return self._part(min(self.remaining * fraction, at_most))
+
+    def at_least(self, seconds: float) -> "Deadline":
+        """This deadline, or a little later, for a part without which there is no answer at all."""
+        return self._part(max(self.remaining, seconds))
+
+    def _part(self, seconds: float) -> "Deadline":
         part = Deadline()
-        part._seconds, part._interrupt = min(self.remaining * fraction, at_most), self._interrupt
+        part._seconds, part._interrupt, part._wholes = seconds, self._interrupt, (self, *self._wholes)
         return part
 
     @contextmanager
@@ -54,7 +62,9 @@ class Deadline:
         try:
             yield
         finally:
-            self._start += time.monotonic() - before
+            pause = time.monotonic() - before
+            for deadline in (self, *self._wholes):
+                deadline._start += pause
 
     @contextmanager
     def catching_interrupts(self) -> Iterator[None]:

@@ -7,6 +7,7 @@ towards neither its length nor its cost.
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from dlsym.core.column import Column
 from dlsym.core.conveniences import ListConveniences
 from dlsym.core.errors import InputError
 from dlsym.core.literal import Atom, Term, atom_key, term_text
-from dlsym.core.text import Label, label_text, name_text
+from dlsym.core.text import Label, counted, label_text, name_text
 
 
 class Rule(NamedTuple):
@@ -38,6 +39,13 @@ class Measure(StrEnum):
     @property
     def per_literal(self) -> int:
         return int(self is not Measure.RULES)
+
+    def amount(self, cost: int) -> str:
+        return f"size {cost}" if self is Measure.SIZE else counted(cost, self[:-1])
+
+
+def width_text(width: int | None) -> str:
+    return "any width" if width is None else f"width at most {width}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -73,13 +81,19 @@ class DecisionList(ListConveniences):
     def fired(self, columns: Iterable[Column], rows: int) -> NDArray[np.intp]:
         """For each row, the position in `outputs` of the rule that decides it."""
         named = {column.name: column for column in columns}
+        for literal in (literal for term, _ in self.rules for literal in term):
+            if literal.column not in named:
+                raise InputError(f"the table lacks the column {name_text(literal.column)}")
+
+        @lru_cache(maxsize=4)  # Neighbouring rules of a long list often start alike.
+        def covered_by(term: Term) -> NDArray[np.intp]:
+            return np.flatnonzero(named[term[0].column].satisfies(term[0])) if term else np.arange(rows)
+
         fired = np.full(rows, len(self))
-        for position in reversed(range(len(self))):
-            covered = np.ones(rows, bool)
-            for literal in self.rules[position].term:
-                if literal.column not in named:
-                    raise InputError(f"the table lacks the column {name_text(literal.column)}")
-                covered &= named[literal.column].satisfies(literal)
+        for position, (term, _) in reversed(list(enumerate(self.rules))):
+            covered = covered_by(term[:1])
+            for literal in term[1:]:
+                covered = covered.compress(named[literal.column].take(covered).satisfies(literal))
             fired[covered] = position
         return fired
 

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlsym.core.bitsets import Bitsets, first_of_each, pack, sizes
-from dlsym.search.catalogue import AFFORDABLE, CHEAP, Catalogue, Catalogues
+from dlsym.search.catalogue import Catalogue, Catalogues
 from dlsym.search.compiled.moves import best_moves, incidence_of
-from dlsym.search.schedule import SECOND, Steps, together
+from dlsym.search.schedule import Steps, together
 from dlsym.search.state import Search
 
 _WIDTHS = (4, 32, 128, 512, 2048, 8192, 32768)
@@ -31,10 +31,8 @@ class _States(NamedTuple):
 
 
 def widen_beam(search: Search, catalogues: Catalogues) -> Steps[None]:
-    catalogue = catalogues.whole(CHEAP)
-    while catalogue is None and search.work < SECOND:
-        yield None  # An easy table should not wait for a large catalogue.
-    if (catalogue := catalogues.whole(AFFORDABLE)) is None:
+    catalogue = yield from catalogues.whole_when_due()
+    if catalogue is None:
         return
     incidence = incidence_of(catalogue.problem, np.arange(len(catalogue.rules.cost), dtype=np.int32))
     for width in _WIDTHS:

@@ -1,24 +1,30 @@
 """The rules on a part of the groups, enumerated by the kernel with the dominators that we name for it."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dlsym.core.bitsets import Bitsets, pack
+from dlsym.core.bitsets import Bitsets, pack, sizes
 from dlsym.core.deadline import Deadline
 from dlsym.core.decision_list import DecisionList
 from dlsym.core.errors import LimitError, Undecided
-from dlsym.kernel.rules import Rules
+from dlsym.kernel.rules import MAX_WORDS, Rules
+from dlsym.search.compiled.branching import Node
 from dlsym.search.compiled.dominance import name_dominators
+from dlsym.search.compiled.relaxation import Pool
 from dlsym.search.compiled.separation import Problem
+from dlsym.search.schedule import SECOND, Steps
 from dlsym.search.state import Part, Search
 
-CHEAP, AFFORDABLE = 1_500_000, 16_000_000
+CHEAP, AFFORDABLE = 1_500_000, 12_000_000
 """Limits on the words of memory that the rules of one width may take before they are pruned."""
 
 _CHUNK = 8192
+_MOST_COMPARISONS = 4 * 10**9
+
+Chosen = NDArray[np.int32]
 
 
 class Catalogue(NamedTuple):
@@ -26,21 +32,54 @@ class Catalogue(NamedTuple):
     rules: Rules
     problem: Problem
 
-    def ordered(self, chosen: NDArray[np.int32], default: int) -> DecisionList:
-        """Rivest's learner on some rules that complete a list with this default."""
+    def node(self, default: int, budget: int, taken: Chosen, live: NDArray[Any]) -> Node:
+        """A node whose relaxation starts from nothing."""
+        rules, goal = np.concatenate([taken, live], dtype=np.int32), self._goal(default)
+        pool = Pool(np.zeros((0, len(goal)), np.uint64), np.zeros(0, np.float32), np.zeros(0, np.int64))
+        return Node(0, budget, len(taken), goal, rules, np.zeros(len(rules), np.float32), pool)
+
+    def sequence(
+        self, chosen: Chosen, default: int, random: np.random.Generator | None = None
+    ) -> tuple[Chosen, Bitsets]:
+        """Rivest's learner on rules that complete a list: those it uses, in order, and the rows of each.
+
+        It takes the rule that decides most rows, or with `random` any that is applicable.
+        """
         good, bad, rest = self.rules.good[chosen], self.rules.bad[chosen], self.problem.everything
-        goal, order = pack(~self.rules.groups.allowed[:, default]), []
+        goal, order, decided = self._goal(default), [], []
         while (rest & goal).any():
-            gains = np.bitwise_count(good & rest).sum(axis=1) * ~(bad & rest).any(axis=1)
-            order.append(int(gains.argmax()))
-            assert gains[order[-1]]
-            rest = rest & ~good[order[-1]]
-        rules = tuple(self.rules.spell(rule) for rule in chosen[order].tolist())
+            ready = np.flatnonzero((good & rest).any(axis=1) & ~(bad & rest).any(axis=1))
+            order.append(ready[random.integers(len(ready)) if random else sizes(good[ready] & rest).argmax()])
+            decided.append(good[order[-1]] & rest)
+            rest = rest ^ decided[-1]
+        return chosen[order], np.array(decided, np.uint64).reshape(-1, len(rest))
+
+    def ordered(self, chosen: Chosen, default: int) -> DecisionList:
+        rules = tuple(map(self.rules.spell, self.sequence(chosen, default)[0].tolist()))
         return DecisionList(rules, self.rules.groups.classes[default])
+
+    def matching(self, decision_list: DecisionList) -> Chosen | None:
+        """For each rule of a list that fits, the cheapest one here that can replace it, if any can."""
+        groups, chosen = self.rules.groups, []
+        fired = decision_list.fired(groups.columns, len(groups))
+        rest = self.problem.everything
+        for position in range(len(decision_list)):
+            if (rows := pack(fired == position) & rest).any():
+                word = rows.argmax()
+                able = np.flatnonzero(rows[word] & ~self.rules.good[:, word] == 0)
+                able = able[sizes((rows & ~self.rules.good[able]) | (rest & self.rules.bad[able])) == 0]
+                if not able.size:
+                    return None
+                chosen.append(able[0])
+                rest = rest & ~self.rules.good[able[0]]
+        return np.array(chosen, np.int32)
+
+    def _goal(self, default: int) -> Bitsets:
+        return pack(~self.rules.groups.allowed[:, default])
 
 
 class Catalogues:
-    """The catalogue of all groups is made at most once, as two strategies want it."""
+    """The catalogue of all groups is made at most once, as several strategies want it."""
 
     def __init__(self, search: Search) -> None:
         self._search = search
@@ -52,13 +91,21 @@ class Catalogues:
             self._whole, self._whole_exceeds = self._made(np.arange(len(self._search.groups)), limit), limit
         return self._whole
 
+    def whole_when_due(self) -> Steps[Catalogue | None]:
+        """For finding lists. A large catalogue must wait, so that an easy table does not."""
+        for limit, due in (CHEAP, 0), (AFFORDABLE, SECOND // 2), (MAX_WORDS, 2 * SECOND):
+            while self._whole is None and self._search.work < due:
+                yield None
+            self.whole(limit)
+        return self._whole
+
     def of(self, part: Part, limit: int) -> Catalogue | None:
         """None if the rules are too many, or the time ran out."""
         return self.whole(limit) if len(part) == len(self._search.groups) else self._made(part, limit)
 
     def _made(self, part: Part, limit: int) -> Catalogue | None:
         everything = pack(np.ones(len(part), bool))
-        dominators = partial(_dominators, everything, limit, self._search.deadline)
+        dominators = partial(_dominators, everything, self._search.deadline)
         try:
             rules = self._search.ledger.rules(part, dominators, limit)
         except (LimitError, Undecided):
@@ -68,15 +115,15 @@ class Catalogues:
 
 
 def _dominators(
-    everything: Bitsets, limit: int, deadline: Deadline, good: Bitsets, bad: Bitsets, start: int
+    everything: Bitsets, deadline: Deadline, good: Bitsets, bad: Bitsets, start: int
 ) -> NDArray[np.int64]:
-    """The time is quadratic in the rules kept, so work in chunks and stop when they are too many."""
+    """The time is quadratic in the rules kept. Once they are many, the later ones are kept unexamined."""
     named, kept = np.full(len(good), -1), np.arange(start)
     for begin in range(start, len(good), _CHUNK):
         if deadline.passed:
             raise Undecided
-        if len(kept) > limit // 100:
-            raise LimitError
+        if len(kept) * (begin - start) > _MOST_COMPARISONS:
+            break
         chunk = np.arange(begin, min(begin + _CHUNK, len(good)))
         both = np.concatenate([kept, chunk])
         found = name_dominators(good.take(both, axis=0), bad.take(both, axis=0), len(kept), everything)

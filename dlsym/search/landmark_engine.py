@@ -9,20 +9,19 @@ from functools import partial
 
 import numpy as np
 
-from dlsym.core.bitsets import pack
 from dlsym.core.decision_list import DecisionList
 from dlsym.kernel.landmarks import Refutation
 from dlsym.search.catalogue import AFFORDABLE, CHEAP, Catalogue, Catalogues
 from dlsym.search.compiled.branching import Node, relax
-from dlsym.search.compiled.relaxation import Pool
 from dlsym.search.compiled.separation import Problem
 from dlsym.search.schedule import SECOND, Steps, together
 from dlsym.search.state import Part, Search
 from dlsym.search.tree import Tree
 
 _FEW_GROUPS, _FIRST_PART = 640, 64
+_MOST_RULES = 150_000
 _WORTH_GROWING = 1.04
-_PATIENCE, _STALLED = 4, 1.01  # A root has stalled if a quarter of its calls, and so many more, gained less.
+_PATIENCE = 3
 _GROWTH = 5.0  # Each tree should take about this many times the work of the one before.
 
 
@@ -38,8 +37,8 @@ def prove(search: Search, catalogues: Catalogues) -> Steps[None]:
         yield from roots.climb()
         if search.solved:
             return
-        if can_grow and roots.value > _WORTH_GROWING * previous and len(catalogue.part) < len(search.groups):
-            larger = catalogues.of(_doubled(search, catalogue.part), AFFORDABLE)
+        if can_grow and roots.value > _WORTH_GROWING * previous:
+            larger = _larger_catalogue(search, catalogues, catalogue.part, roots.value)
             previous, can_grow = roots.value, larger is not None
             if larger is not None:
                 catalogue = larger
@@ -58,11 +57,16 @@ def _first_catalogue(search: Search, catalogues: Catalogues) -> Catalogue | None
     return None
 
 
-def _doubled(search: Search, part: Part) -> Part:
+def _larger_catalogue(search: Search, catalogues: Catalogues, part: Part, bound: float) -> Catalogue | None:
+    """The further the bound is from the best list, the more groups are worth adding at once."""
     everything = np.arange(len(search.groups))
-    if 3 * len(part) > len(everything):
-        return everything
-    return np.union1d(part, search.hardest(len(part), np.setdiff1d(everything, part)))
+    others = np.setdiff1d(everything, part)
+    for more in sorted({len(part) * int(np.clip(search.cost / max(bound, 1) - 1, 1, 7)), len(part)}, reverse=True):
+        larger = everything if 2 * more > len(others) else np.union1d(part, search.hardest(more, others))
+        catalogue = catalogues.of(larger, AFFORDABLE) if others.size else None
+        if catalogue is not None and len(catalogue.rules.cost) <= _MOST_RULES:
+            return catalogue
+    return None
 
 
 def _deepen(search: Search, roots: "_Roots") -> Steps[DecisionList | None]:
@@ -90,11 +94,9 @@ class _Roots:
 
     def __init__(self, search: Search, catalogue: Catalogue) -> None:
         self._search, self._catalogue = search, catalogue
-        count, words = catalogue.rules.good.shape
-        pool = Pool(np.zeros((0, words), np.uint64), np.zeros(0, np.float32), np.zeros(0, np.int64))
-        rules, x = np.arange(count, dtype=np.int32), np.zeros(count, np.float32)
+        rules = np.arange(len(catalogue.rules.cost), dtype=np.int32)
         self._nodes = [
-            Node(0, 0, 0, goal, rules, x, pool) for goal in pack(~catalogue.rules.groups.allowed.T)
+            catalogue.node(default, 0, rules[:0], rules) for default in range(len(search.groups.classes))
         ]
         self._history = [[0.0] for _ in self._nodes]
 
@@ -119,9 +121,13 @@ class _Roots:
         yield from self._certify()
 
     def _weakest(self) -> list[int]:
+        """A root has stalled if the last quarter of its calls, and a few more, gained too little."""
+        partial_and_far = len(self._catalogue.part) < len(self._search.groups) and 2 * self.value < self._search.cost
+        stalled = 1.2 if partial_and_far else 1.01
+
         def rising(history: list[float]) -> bool:
-            earlier = history[max(0, 3 * len(history) // 4 - _PATIENCE)]
-            return _STALLED * earlier <= history[-1] <= self._search.cost - 1
+            back = 3 * len(history) // 4 - _PATIENCE
+            return history[-1] <= self._search.cost - 1 and (back < 0 or history[-1] > stalled * history[back])
 
         order = sorted(range(len(self._nodes)), key=lambda default: self._history[default][-1])
         wanted = [default for default in order[:2] if rising(self._history[default])]

@@ -48,10 +48,11 @@ def restart(search: Search) -> Steps[None]:
     """Walk from the empty list, for lengths of time that follow the ruler sequence 1, 2, 1, 4, ..."""
     whole = len(search.groups) <= 4 * _FIRST_PART and len(search.best) <= _MOST_RULES
     ground = _Ground.of(search, np.arange(len(search.groups))) if whole else None
-    votes = search.groups.allowed.sum(axis=0)
-    for attempt in count(1) if ground is not None else ():
-        assert ground is not None
-        default = search.random.choice(len(votes), p=np.sqrt(votes) / np.sqrt(votes).sum())
+    if ground is None:
+        return
+    odds = np.sqrt(search.groups.allowed.sum(axis=0))  # A frequent class is the likelier default.
+    for attempt in count(1):
+        default = search.random.choice(len(odds), p=odds / odds.sum())
         walk = ground.walk_from(DecisionList((), search.groups.classes[default]))
         left = (attempt & -attempt) * len(search.best) * SECOND // 1000
         while left > 0:

@@ -1,6 +1,6 @@
 """The strategies that need numba, and their shares of the cores."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -16,19 +16,27 @@ from dlsym.search.rivest import learn
 from dlsym.search.sat_strategy import close_gap
 from dlsym.search.schedule import SECOND, Steps, Strategy, interleave, local_workers
 from dlsym.search.state import Search
+from dlsym.search.windows import refill
 
 
 def strategies(search: Search, with_sat: bool) -> list[Strategy]:
-    def for_lists() -> float:
+    def for_lists(if_short: float, if_long: float) -> float:
         """Better lists are sought the less, the nearer the bound and the longer none has turned up."""
         gap = 1 - search.ledger.lower_bound / search.cost
         recent = (search.improved_at + SECOND // 10) / (search.work + SECOND // 10)
-        return min(0.5, max(0.03, 5 * gap**2, recent / 4))
+        fraction = float(np.interp(len(search.best), [15, 50], [if_short, if_long]))
+        return fraction * min(1.5, max(0.15, 14 * gap**2, 0.7 * recent))
 
     catalogues = Catalogues(search)
-    heuristics = polish(search), widen_beam(search, catalogues), restart(search)
+    heuristics = [
+        (polish(search), 0.35, 0.15),
+        (widen_beam(search, catalogues), 0.05, 0.15),
+        (refill(search, catalogues), 0.15, 0.65),
+        (restart(search), 0.45, 0.05),
+    ]
     proofs = _then_sat(search, prove(search, catalogues)) if with_sat else prove(search, catalogues)
-    return [*(Strategy(steps, for_lists) for steps in heuristics), Strategy(proofs, lambda: 1.0)]
+    lists = [Strategy(steps, partial(for_lists, *fractions)) for steps, *fractions in heuristics]
+    return [*lists, Strategy(proofs, lambda: 1.0)]
 
 
 def _then_sat(search: Search, landmarks: Steps[None]) -> Steps[None]:

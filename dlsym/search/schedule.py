@@ -8,7 +8,7 @@ time. So the clock decides only when a run stops, never what it does.
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -79,12 +79,13 @@ def together(*runs: Callable[[], tuple[T, int]]) -> Steps[list[T]]:
 def interleave(strategies: Sequence[Strategy], workers: Workers, stop: Callable[[int], bool]) -> None:
     """Run until `stop`, which is told the work done so far, says so, or no strategy has anything to do."""
     pending: deque[tuple[Strategy, Task, Future[Any]]] = deque()
-    work = 0
-    while not stop(work):
+    work = idle = 0
+    while not stop(work) and idle < 3:
         if len(pending) < workers.window and (turn := _next_turn(strategies)):
             pending.append((*turn, workers.executor.submit(turn[1].run)))
+            idle = 0
         elif not pending:
-            return
+            work, idle = work + SECOND, idle + 1  # Some may be waiting for work to pass.
         elif wait([pending[0][2]], timeout=0.05).done:
             strategy, task, future = pending.popleft()
             done = task.finish(future.result())
@@ -94,7 +95,6 @@ def interleave(strategies: Sequence[Strategy], workers: Workers, stop: Callable[
 
 def _next_turn(strategies: Sequence[Strategy]) -> tuple[Strategy, Task] | None:
     for strategy in sorted(strategies, key=lambda strategy: strategy.debt):
-        with suppress(StopIteration):
-            if task := next(strategy.steps):
-                return strategy, task
+        if task := next(strategy.steps, None):
+            return strategy, task
     return None

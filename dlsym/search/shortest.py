@@ -3,10 +3,13 @@
 Whatever they find goes through the kernel's ledger at once, so that a run can stop at any moment.
 """
 
+from contextlib import suppress
+
 import numpy as np
 
 from dlsym.core.deadline import Deadline
 from dlsym.core.decision_list import DecisionList
+from dlsym.core.errors import LimitError
 from dlsym.kernel.claims.shortest import Ledger
 from dlsym.search.question import Engine, Listener, Outcome, Progress, Question, Status
 from dlsym.search.rivest import learn
@@ -14,12 +17,13 @@ from dlsym.search.sat_strategy import close_gap, quick_try
 from dlsym.search.schedule import Strategy, interleave, local_workers
 from dlsym.search.state import Search
 
+_GRACE = 0.3  # Seconds for the first list, however short the time limit.
+
 
 def shortest_list(
     question: Question, engine: Engine, deadline: Deadline, jobs: int, listener: Listener
 ) -> Outcome:
-    ledger = Ledger(question.sample, question.bins, question.measure, question.width)
-    _find_first_list(ledger, question.widen, deadline)
+    ledger = _with_first_list(question, deadline.at_least(_GRACE))
     if ledger.best is not None and engine is not Engine.GREEDY:
         _improve(Search(ledger, deadline), engine, jobs, listener)
     return outcome_of(ledger)
@@ -36,15 +40,18 @@ def outcome_of(ledger: Ledger) -> Outcome:
     return Outcome(status, *facts, ledger.certificate(), ledger.statement(), stuck, ledger.stuck_width)
 
 
-def _find_first_list(ledger: Ledger, widen: bool, deadline: Deadline) -> None:
+def _with_first_list(question: Question, deadline: Deadline) -> Ledger:
+    ledger = Ledger(question.sample, question.bins, question.measure, question.width)
     while (learned := learn(ledger.groups, ledger.width, deadline)) is not None:
         if isinstance(learned, DecisionList):
             ledger.admit_list(learned)
-            return
-        ledger.admit_stuck(learned.groups)
-        if not widen:
-            return
-        ledger.widen()
+            break
+        with suppress(LimitError):  # Stuck rows with too many rules to check prove nothing.
+            ledger.admit_stuck(learned.groups)
+        if not question.widen or ledger.width is None:
+            break
+        ledger.ask_width(ledger.width + 1)
+    return ledger
 
 
 def _improve(search: Search, engine: Engine, jobs: int, listener: Listener) -> None:

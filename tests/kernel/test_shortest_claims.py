@@ -194,10 +194,10 @@ def test_rows_that_are_not_stuck(rows, reason):
     refused(certificate, reason)
 
 
-def test_stuck_rows_for_a_narrower_width():
-    certificate = proved(PARITY, width=2)
-    certificate.claim["width"] = 4
-    refused(certificate, "another width")
+def test_stuck_rows_claimed_for_a_greater_width():
+    certificate = proved(PARITY, width=3)
+    certificate.claim["width"] = certificate.evidence["stuck"]["width"] = 4
+    refused(certificate, "a rule is applicable")
 
 
 def test_stuck_rows_do_not_rule_out_the_next_width():
@@ -206,16 +206,10 @@ def test_stuck_rows_do_not_rule_out_the_next_width():
     assert kernel.check(certificate).startswith("every list of width at most 2")
 
 
-def test_a_width_raised_without_cause():
-    with pytest.raises(Refusal, match="without stuck rows"):
-        Ledger(MAJORITY, None, Measure.RULES, 2).widen()
-
-
 def test_a_proof_over_the_rules_of_a_narrower_width():
     ledger = Ledger(MAJORITY, None, Measure.RULES, 1)
     rules = ledger.rules(np.arange(8), lambda good, _, start: np.full(len(good) - start, -1))
-    ledger.admit_stuck(np.arange(8)[1:-1])
-    ledger.widen()
+    ledger.ask_width(2)
     with pytest.raises(Refusal, match="another origin"):
         ledger.admit_landmarks(Refutation(rules, 5))
 

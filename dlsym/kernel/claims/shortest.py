@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from dlsym.core.certificate import Certificate, Document
 from dlsym.core.column import Kind
 from dlsym.core.deadline import Deadline
-from dlsym.core.decision_list import DecisionList, Measure
+from dlsym.core.decision_list import DecisionList, Measure, width_text
 from dlsym.core.documents import Malformed, entry, indices, integers, member, natural, optional_natural, typed
 from dlsym.core.records import list_record, read_list, read_sample, sample_record
 from dlsym.core.sample import Sample
@@ -61,9 +61,9 @@ class Ledger:
         check_stuck(self._part(part), self.width)
         self.stuck, self.stuck_width = part, self.width
 
-    def widen(self) -> None:
-        require(self.infeasible and self.width is not None, "the width is raised without stuck rows")
-        self.width = (self.width or 0) + 1
+    def ask_width(self, width: int | None) -> None:
+        """Turn to lists of another width. The stuck rows stay true of theirs, and all else is forgotten."""
+        self.width, self.best = width, None
         self._forget_bounds()
 
     def admit_clauses(
@@ -108,21 +108,18 @@ class Ledger:
         scope = f"{counted(len(self.sample), 'row')} and {counted(len(kinds), 'column')}"
         scope += f" ({tally}{binning})" if kinds else ""
         if self.infeasible:
-            return f"no list of {_width_text(self.width)} fits the sample of {scope}"
-        lists = f"list of {_width_text(self.width)} that fits the sample of {scope}"
+            return f"no list of {width_text(self.width)} fits the sample of {scope}"
+        lists = f"list of {width_text(self.width)} that fits the sample of {scope}"
         if self.cost == self.lower_bound:
-            text = f"with {self._amount(self.lower_bound)}, the given list is a shortest {lists}"
+            text = f"with {self.measure.amount(self.lower_bound)}, the given list is a shortest {lists}"
         else:
-            text = f"every {lists} has at least {self._amount(self.lower_bound)}"
-            text += "" if self.cost is None else f", and the given one has {self._amount(self.cost)}"
-        if errors := np.count_nonzero(~self.groups.allowed[self.group_of_row, self.sample.labels]):
-            text += (
-                f"; a fit gives equal rows a most frequent label, which {counted(int(errors), 'row')} lack"
-            )
-        return text + ("" if self.stuck is None else f"; no list of {_width_text(self.stuck_width)} fits")
-
-    def _amount(self, cost: int) -> str:
-        return f"size {cost}" if self.measure is Measure.SIZE else counted(cost, self.measure[:-1])
+            text = f"every {lists} has at least {self.measure.amount(self.lower_bound)}"
+            text += "" if self.cost is None else f", and the given one has {self.measure.amount(self.cost)}"
+        if errors := np.count_nonzero(
+            self.groups.allowed.argmax(axis=1)[self.group_of_row] != self.sample.labels
+        ):
+            text += f"; equal rows get a most frequent label, which makes {counted(int(errors), 'error')}"
+        return text + ("" if self.stuck is None else f"; no list of {width_text(self.stuck_width)} fits")
 
     def _part(self, part: Part) -> Groups:
         require(0 < len(part) == len(np.unique(part)), "a part of the rows is empty or repeats a row")
@@ -143,13 +140,11 @@ def replay(claim: Document, evidence: Document) -> Ledger:
     if bins == 0:
         raise Malformed("the number of bins is 0")
     stuck, bound = entry(evidence, "stuck"), entry(evidence, "bound")
-    first_width = width if stuck is None else optional_natural(stuck, "width")
-    ledger = Ledger(read_sample(entry(claim, "sample")), bins, member(claim, "measure", Measure), first_width)
+    ledger = Ledger(read_sample(entry(claim, "sample")), bins, member(claim, "measure", Measure), width)
     if stuck is not None:
+        ledger.ask_width(optional_natural(stuck, "width"))
         ledger.admit_stuck(indices(stuck, "groups", len(ledger.groups)))
-        if first_width != width:
-            ledger.widen()
-    require(ledger.width == width, "the stuck rows are for another width")
+        ledger.ask_width(width)
     if entry(claim, "list") is not None:
         ledger.admit_list(read_list(claim["list"]))
     if bound is not None:
@@ -175,7 +170,3 @@ def _replay_bound(ledger: Ledger, bound: Document) -> None:
         ledger.admit_landmarks(refutation)
     else:
         raise Malformed("the bound's method is neither 'landmarks' nor 'clauses'")
-
-
-def _width_text(width: int | None) -> str:
-    return "any width" if width is None else f"width at most {width}"

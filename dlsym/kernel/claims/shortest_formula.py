@@ -11,13 +11,12 @@ import numpy as np
 from dlsym.core.certificate import Document
 from dlsym.core.circuit import excerpt
 from dlsym.core.column import MISSING, Kind
-from dlsym.core.decision_list import Measure
+from dlsym.core.decision_list import Measure, width_text
 from dlsym.core.documents import entry, member, natural, optional_natural
 from dlsym.core.formula import Partial, atoms_of, boolean, read_formula
 from dlsym.core.points import values_at
 from dlsym.core.records import read_list, read_sample
 from dlsym.core.sample import Sample
-from dlsym.core.text import counted
 from dlsym.kernel.claims.shortest import replay
 from dlsym.kernel.query import check_equal
 from dlsym.kernel.refusal import require
@@ -38,21 +37,19 @@ def carry_over(claim: Document, evidence: Document) -> str:
     subject = f"`{excerpt(target.formula)}`"
     if (dont_care := excerpt(target.dont_care)) != "0":
         subject += f" outside the don't-cares `{dont_care}`"
-    lists = f"list of {'any width' if width is None else f'width at most {width}'}"
+    lists = f"list of {width_text(width)}"
     if stuck is not None and stuck["width"] == width:
         return f"no {lists} equals {subject}"
-    words = f"every {lists} that equals {subject} has at least {_amount(bound, measure)}"
+    words = f"every {lists} that equals {subject} has at least {measure.amount(bound)}"
     if entry(claim, "list") is not None:
         given = boolean(read_list(claim["list"]))
         require(width is None or given.width <= width, "the list is too wide")
         require(set(given.atoms) <= set(atoms_of(target)), "the list has a variable that the formula lacks")
         check_equal(target, given, entry(evidence, "refutation"))
         if (cost := given.cost(measure)) == bound:
-            words = (
-                f"with {_amount(cost, measure)}, the given list is a shortest {lists} that equals {subject}"
-            )
+            words = f"with {measure.amount(cost)}, the given list is a shortest {lists} that equals {subject}"
         else:
-            words += f", and the given one has {_amount(cost, measure)}"
+            words += f", and the given one has {measure.amount(cost)}"
     return words + ("" if stuck is None else f"; no list of width at most {stuck['width']} equals it")
 
 
@@ -64,7 +61,3 @@ def _check_points(target: Partial, sample: Sample) -> None:
     points = np.array([column.codes for column in sample.columns], bool).reshape(len(names), len(sample)).T
     require(not values_at(target.dont_care, names, points).any(), "a point is among the don't-cares")
     require((values_at(target.formula, names, points) == sample.labels).all(), "a point has the wrong label")
-
-
-def _amount(cost: int, measure: Measure) -> str:
-    return f"size {cost}" if measure is Measure.SIZE else counted(cost, measure[:-1])

@@ -30,7 +30,7 @@ _ROUNDS = 6
 _HOPE = 2.7  # Stop bounding when this many rounds like the last would not close the node.
 _WORTH_DROPPING = 0.9  # A bound that keeps more of the rules is not worth checking,
 _WORTH_REVISITING = 0.6  # and one that keeps fewer makes it cheap to bound again.
-_APPLICABLE_BONUS = 1.4
+_BLOCKED = 0.55  # Taking a rule that cannot fire yet tells less.
 
 
 class Node(NamedTuple):
@@ -178,7 +178,7 @@ def _rate_scarcity(bound: _Bound, keep: Array, scarcity: Array) -> int:
         find_applicable(frame, bound.pool.sets[i], frame.ready)
         if not overlap(frame.ready, alive):
             return i
-        share = float32((bound.pool.weight[i] + 0.09) / overlap(frame.ready, alive))
+        share = float32((bound.pool.weight[i] + 0.17) / overlap(frame.ready, alive))
         for w in range(len(alive)):
             bits = frame.ready[w] & alive[w]
             while bits:
@@ -189,16 +189,15 @@ def _rate_scarcity(bound: _Bound, keep: Array, scarcity: Array) -> int:
 
 @in_place
 def _chosen(problem: Problem, bound: _Bound, keep: Array, scarcity: Array) -> int:
-    """A rule that x uses much and that lies in small, heavy landmarks, where its loss tells most."""
+    """A dear rule that x uses much and that lies in small, heavy landmarks, where its loss tells most."""
     frame, best, most = bound.frame, 0, -1.0
     for j in range(frame.taken, len(keep)):
         if keep[j]:
-            merit = (bound.x[j] + 0.01 * bound.loads[j] * problem.unit / (GRAIN * bound.cost[j])) * scarcity[
-                j
-            ]
-            merit *= np.sqrt(np.sqrt(scarcity[j]))
-            if merit * _APPLICABLE_BONUS > most and not overlap(problem.bad[frame.rules[j]], bound.rest):
-                merit *= _APPLICABLE_BONUS
+            merit = (bound.x[j] + 0.01 * bound.loads[j] * problem.unit / (GRAIN * bound.cost[j])) * scarcity[j]
+            merit *= np.sqrt(bound.cost[j] * np.sqrt(scarcity[j]))
+            if merit > most:
+                blockers = overlap(problem.bad[frame.rules[j]], bound.rest)
+                merit *= _BLOCKED / (1.0 + blockers) ** 0.33 if blockers else 1.0
             if merit > most:
                 best, most = frame.rules[j], merit
     for j in range(frame.taken, len(keep)):
