@@ -5,13 +5,13 @@ threshold, above it or missing, and its thresholds are ordered. A variable is 0 
 if `x is missing` is among the atoms; in a list it then fails both x and ~x.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 
 from dlsym.core.decision_list import DecisionList, Rule
 from dlsym.core.errors import InputError
 from dlsym.core.literal import Atom, Literal, Relation, Term, Test, atom_key
-from dlsym.core.text import name_text
+from dlsym.core.text import name_text, number_text, value_text
 from dlsym.kernel.encoding import Encoding
 
 Cell = int | float | str | None
@@ -72,6 +72,14 @@ def holds(atom: Atom, cell: Cell) -> bool | None:
     if atom.value is None or not isinstance(cell, int | float):
         return None
     return cell <= atom.value if atom.relation is Relation.AT_MOST else cell > atom.value
+
+
+def cell_text(cell: Cell) -> str:
+    return "missing" if cell is None else value_text(cell) if isinstance(cell, str) else number_text(cell)
+
+
+def row_text(row: Mapping[str, Cell]) -> str:
+    return ", ".join(f"{name_text(n)} {'is' if c is None else '='} {cell_text(c)}" for n, c in row.items())
 
 
 def _kind(atom: Atom) -> str | None:

@@ -1,0 +1,237 @@
+"""`explain`: the rule that decides a row, the fewest values that force its label, and that flip it."""
+
+import math
+import textwrap
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Unpack
+
+from dlsym.api.models import Model, load
+from dlsym.api.options import at_least
+from dlsym.core.certificate import Certificate
+from dlsym.core.column import Column, Kind
+from dlsym.core.deadline import DEFAULT_SECONDS, Deadline
+from dlsym.core.errors import InputError, Undecided
+from dlsym.core.literal import Relation, Test
+from dlsym.core.text import Label, counted, label_text
+from dlsym.formats.columns import Field
+from dlsym.formats.html import list_html, report_html
+from dlsym.formats.schema import atoms_by_column, tested_columns
+from dlsym.formats.table import Layout, Table, row_places
+from dlsym.formats.tables import read_table
+from dlsym.kernel.changes import Change, Neighbourhood
+from dlsym.kernel.claims import explanation
+from dlsym.kernel.rows import Cell, cell_text, holds, row_text
+from dlsym.logic.explanation import Finding, find
+from dlsym.logic.nearest import nearest
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation:
+    """Rule number `fired`, from 0, gives `prediction` to the row, whose tested cells are `values`.
+
+    Every row with the cells of `reason` gets that label too. With the cells of `change`, the row gets
+    `changed_prediction` from rule `changed_fired`; all three are None if every row gets the same label.
+    No reason has fewer cells than `reason_bound`, and no change fewer than `change_bound`.
+    """
+
+    decision_list: Model
+    row: int
+    place: str
+    values: Change
+    fired: int
+    reason: Change
+    reason_bound: int
+    change: Change | None
+    change_bound: int
+    changed_fired: int | None
+    certificate: Certificate
+    claim: str
+
+    @property
+    def prediction(self) -> Label:
+        return self.decision_list.outputs[self.fired]
+
+    @property
+    def changed_prediction(self) -> Label | None:
+        return None if self.changed_fired is None else self.decision_list.outputs[self.changed_fired]
+
+    @property
+    def rule(self) -> str:
+        return self.decision_list.lines()[self.fired]
+
+    @property
+    def smallest(self) -> bool:
+        """Both the reason and the change meet their bounds. Only a lack of time leaves this false."""
+        return (self.reason_bound, self.change_bound) == (len(self.reason), len(self.change or ()))
+
+    @property
+    def checked(self) -> bool:
+        return bool(self.claim)
+
+    def record(self) -> dict[str, object]:
+        """The explanation as a JSON object."""
+        return {key: getattr(self, key) for key in _FIELDS}
+
+    def summary(self) -> str:
+        """All but the kernel's wording."""
+        return "\n  ".join([f"{self._headline()}: {self.rule}", *self._findings()])
+
+    def __repr__(self) -> str:
+        checked = textwrap.wrap(
+            f"Checked: {self.claim}.", 100, break_long_words=False, break_on_hyphens=False
+        )
+        return "\n".join([self.summary(), *checked])
+
+    def _repr_html_(self) -> str:
+        marks = {self.fired: "decides this row", self.changed_fired: "decides it after the change"}
+        body = list_html(self.decision_list, [marks.get(i, "") for i in range(len(self.decision_list) + 1)])
+        return report_html(self._headline(), body, [*self._findings(), f"Checked: {self.claim}."])
+
+    def _headline(self) -> str:
+        return f"{self.place} gets {label_text(self.prediction)} from {self._rule_name(self.fired)}"
+
+    def _findings(self) -> list[str]:
+        if self.change is None or self.changed_fired is None:
+            return ["No value is needed to force that, and no change flips it."]
+        changes = (
+            f"{row_text({name: cell})} (was {cell_text(self.values[name])})"
+            for name, cell in self.change.items()
+        )
+        flipped = label_text(self.decision_list.outputs[self.changed_fired])
+        return [
+            f"Forced by {_size(self.reason, self.reason_bound)}: {row_text(self.reason)}",
+            f"Flipped by {_size(self.change, self.change_bound)}: {', '.join(changes)}, "
+            f"to {flipped} from {self._rule_name(self.changed_fired)}",
+        ]
+
+    def _rule_name(self, position: int) -> str:
+        return "the default" if position == len(self.decision_list) else f"rule {position}"
+
+
+_FIELDS = (
+    *("row", "prediction", "fired", "rule", "values", "reason", "reason_bound", "change", "change_bound"),
+    *("changed_prediction", "changed_fired", "smallest", "checked", "claim"),
+)
+
+
+class Explanations(tuple[Explanation, ...]):
+    """One for each row, in order."""
+
+    def __repr__(self) -> str:
+        return "\n".join(each.summary() for each in self)
+
+
+def explain(
+    model: Any,
+    table: Any,
+    row: int | None = None,
+    *,
+    any_row: bool = False,
+    time_limit: float | None = DEFAULT_SECONDS,
+    **layout: Unpack[Layout],
+) -> Explanation | Explanations:
+    """Explain the row at this position from 0, or else every row. `table` may be one row, as a mapping.
+
+    Other rows count only if their categories and gaps are as in training, unless `any_row` is set.
+    """
+    single = hasattr(table, "keys") and not hasattr(table, "columns")
+    single = single and not any(_is_column(cell) for cell in dict(table).values())
+    deadline = Deadline(math.inf if time_limit is None else time_limit)
+    loaded, read = load(model), read_table([dict(table)] if single else table, deadline, **layout)
+    found = Explanations(explain_rows(loaded, read, row, any_row, deadline))
+    return found[0] if single or row is not None else found
+
+
+def explain_rows(
+    model: Model, table: Table, row: int | None, any_row: bool, deadline: Deadline
+) -> Iterator[Explanation]:
+    """Raise `Undecided` at the first row for which the time does not suffice."""
+    if row is not None and at_least("row", row, 0) >= table.rows:
+        raise InputError(f"there is no row {row}: the table has {counted(table.rows, 'row')}, counted from 0")
+    rows = range(table.rows) if row is None else range(row, row + 1)
+    table = model.schema.naming(table) if model.schema else table
+    columns = tested_columns(model, model.schema, table)
+    cells = {column.name: _cells(column, table, slice(rows.start, rows.stop)) for column in columns}
+    explainer = _Explainer(model, columns, any_row, deadline)
+    for done, position in enumerate(rows):
+        place = f"Row {position}" + (f" ({row_places([position], table.lines)})" if table.textual else "")
+        try:
+            found = explainer.explain({name: column[done] for name, column in cells.items()})
+        except Undecided as cause:
+            advice = "raise --time-limit" + (", or choose one with --row" if len(rows) > 1 else "")
+            raise Undecided(f"at row {position}, {cause}; {advice}") from None
+        yield replace(found, row=position, place=place)
+
+
+class _Explainer:
+    """Rows with the same outcomes of all tests share a search, and equal rows share the check too."""
+
+    def __init__(self, model: Model, columns: list[Column], any_row: bool, deadline: Deadline) -> None:
+        self.model, self.deadline = model, deadline
+        self.atoms = atoms = atoms_by_column(model)
+        features = model.schema.features if model.schema else {}
+        trained = {name: each.words for name, each in features.items() if each.kind is Kind.TEXT}
+        self.categories = {c.name: c.levels.tolist() for c in columns if c.kind is Kind.TEXT} | trained
+        self.named = {n: {a.value for a in atoms[n] if isinstance(a, Test)} - {None} for n in atoms}
+        self.gaps = {
+            name
+            for name in atoms
+            if any_row or Test(name, Relation.MISSING) in atoms[name] or (features and features[name].gaps)
+        }
+        self.closed = {
+            name
+            for name, named in self.named.items()
+            if not any_row and trained.get(name) and named.issuperset(trained[name])
+        }
+        self._findings: dict[tuple[object, ...], Finding] = {}
+        self._explained: dict[tuple[object, ...], Explanation] = {}
+
+    def explain(self, row: Change) -> Explanation:
+        if self.deadline.passed:
+            raise Undecided("the time ran out")
+        if (key := tuple(row.values())) not in self._explained:
+            self._explained[key] = self._checked(row)
+        return self._explained[key]
+
+    def _checked(self, row: Change) -> Explanation:
+        """The row itself always counts, whatever gap or new category it has."""
+        blank = frozenset(name for name, cell in row.items() if cell is None)
+        closed = {name for name in self.closed if name in blank or row[name] in self.named[name]}
+        around = Neighbourhood(self.model, row, self.gaps | blank, closed)
+        outcomes = (blank, *(holds(atom, row[name]) for name, atoms in self.atoms.items() for atom in atoms))
+        if outcomes not in self._findings:
+            self._findings[outcomes] = find(around, self.deadline)
+        found = self._findings[outcomes]
+        change = found.change and nearest(around, found.change, self.categories)
+        certificate = replace(found, change=change).certificate(around)
+        return Explanation(
+            decision_list=self.model,
+            row=0,
+            place="",
+            values=dict(around.row),
+            fired=around.fired,
+            reason={name: row[name] for name in found.reason},
+            reason_bound=found.reason_bound,
+            change=change and dict(change),
+            change_bound=found.change_bound,
+            changed_fired=around.fired_after(change) if change else None,
+            certificate=certificate,
+            claim=explanation.check(certificate.claim, certificate.evidence, self.deadline),
+        )
+
+
+def _cells(column: Column, table: Table, rows: slice) -> list[Cell]:
+    """Prediction keeps only the intervals of numbers, so those are read again. A yes is 1 and a no is 0."""
+    if column.kind is Kind.NUMBER:
+        return [None if math.isnan(x) else x for x in Field(table, column.name).numbers()[rows].tolist()]
+    values = replace(column, codes=column.codes[rows]).values()
+    return [int(value) if isinstance(value, bool) else value for value in values]
+
+
+def _is_column(cell: object) -> bool:
+    return hasattr(cell, "__len__") and not isinstance(cell, str | bytes)
+
+
+def _size(cells: Collection[str], bound: int) -> str:
+    return counted(len(cells), "value") + ("" if bound == len(cells) else f" (perhaps as few as {bound} do)")

@@ -1,0 +1,52 @@
+from typing import Annotated, Any
+
+import typer
+
+from dlsym.cli.console import AsJson, CertificatePath, Exit, TimeLimit, answer
+from dlsym.cli.outputs import require_writable
+from dlsym.cli.tables import TABLE_HELP, ModelArgument, with_layout
+from dlsym.core.deadline import DEFAULT_SECONDS, Deadline
+from dlsym.core.errors import InputError
+
+
+@with_layout
+def explain(
+    model: ModelArgument,
+    table: Annotated[str, typer.Argument(metavar="TABLE", help=TABLE_HELP)],
+    row: Annotated[int | None, typer.Option(metavar="I", help="Counted from 0.  [default: all]")] = None,
+    any_row: Annotated[
+        bool, typer.Option("--any-row", help="Count gaps and categories that training never saw.")
+    ] = False,
+    certificate: CertificatePath = None,
+    time_limit: TimeLimit = DEFAULT_SECONDS,
+    as_json: AsJson = False,
+    **layout: Any,
+) -> Exit:
+    """Show the fewest values of a row that force its label, and the fewest changes that flip it.
+
+    \b
+    Example:
+      dlsym explain "if job != student & income > 30 then approve else refuse" examples/loans.csv --row 0
+    """
+    from dlsym.api.explain import Explanations, explain_rows
+    from dlsym.api.models import load
+    from dlsym.formats.files import write_certificate
+    from dlsym.formats.tables import read_table
+
+    deadline = Deadline(time_limit)
+    require_writable([certificate], [model, table])
+    loaded, read = load(model), read_table(table, deadline, **layout)
+    if certificate and row is None and read.rows != 1:
+        raise InputError("a certificate is about one row; choose it with --row")
+    found = []
+    try:
+        for each in explain_rows(loaded, read, row, any_row, deadline):
+            found.append(each)
+    finally:  # The rows that were finished outlast a time-out or a Ctrl-C.
+        if found and row is not None:
+            answer(found[0], found[0].record(), as_json)
+        elif found or (as_json and not read.rows and row is None):
+            answer(Explanations(found), {"explanations": [each.record() for each in found]}, as_json)
+    if certificate:
+        write_certificate(certificate, found[0].certificate)
+    return Exit.YES
