@@ -52,7 +52,7 @@ def check(
     With `data` (and `y` and `weights`, as for the search), the claim must be about exactly those rows, in any
     order. A file that is no certificate raises `InputError`.
     """
-    proof = _certificate(certificate)
+    proof = certificate_in(certificate)
     table = None if data is None else read_table(data, **layout)
     try:
         claim = kernel.check(proof)
@@ -74,7 +74,7 @@ def check(
     return Verification(not found, claim, reason, data_compared=True)
 
 
-def _certificate(given: Any) -> Certificate:
+def certificate_in(given: Any) -> Certificate:
     if isinstance(given, str | os.PathLike):
         return read_certificate(given)
     if not isinstance(certificate := getattr(given, "certificate", given), Certificate):

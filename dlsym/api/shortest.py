@@ -3,12 +3,14 @@
 import math
 import os
 import re
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
 from dlsym.api import wording
 from dlsym.api.answer import Answer, Report
+from dlsym.api.certificates import certificate_in
 from dlsym.api.fit import Conflicts, Tally, conflicts_in, tally
 from dlsym.api.models import Model
 from dlsym.api.options import at_least, choice
@@ -50,6 +52,8 @@ def shortest(
     engine: str = "auto",
     time_limit: float | None = DEFAULT_SECONDS,
     jobs: int | None = None,
+    scheduler: str | None = None,
+    resume: Any = None,
     progress: Listener | None = None,
     **reading: Any,
 ) -> Answer:
@@ -60,7 +64,8 @@ def shortest(
 
     `width` bounds the literals of a rule. By default it is 2, and is raised until a list fits. It may be
     "any". With `penalty` or `max_rules` the list may make errors, and minimises error rate + penalty × cost.
-    At the time limit, or on Ctrl-C, the answer is the best list so far.
+    At the time limit, or on Ctrl-C, the answer is the best list so far. `resume` goes on from such an answer,
+    or from its certificate. `scheduler` is the address of a Dask cluster that shares the work.
 
     `reading` is `label`, `weights`, `categorical`, `ignore` and `keep`, which name columns, and for a file
     `header`, `skip_rows`, `separator`, `decimal`, `encoding` and `sheet`.
@@ -77,6 +82,7 @@ def shortest(
     if (source is None) == (formula is None):
         raise InputError("give either a table or a formula")
     tabular = {"y": y, "bins": bins, "penalty": penalty, "max_rules": max_rules, **reading}
+    tabular |= {"scheduler": scheduler, "resume": resume}
     tabular = {name: value for name, value in tabular.items() if value is not None}
     if formula is not None or _is_formula(source, bool(tabular)):
         if tabular:
@@ -91,20 +97,33 @@ def shortest(
         raise InputError(f"the penalty must be a number that is not negative, not {penalty!r}")
     if "weights" in tabular and penalty is None and max_rules is None:
         raise InputError("weights count only where errors are allowed; add --penalty or --max-rules")
+    exact = penalty is None and max_rules is None
+    if not exact and (misplaced := {"scheduler", "resume"} & tabular.keys()):
+        raise InputError(f"{min(misplaced)} applies to the exact search, not where errors are allowed")
+    with job.deadline.paused():
+        earlier = None if resume is None else certificate_in(resume)
     options = {name: value for name, value in reading.items() if value is not None}
-    return _for_table(
-        read_labelled(source, y, deadline=job.deadline, **options), bins, penalty, max_rules, job
-    )
+    table = read_labelled(source, y, deadline=job.deadline, **options)
+    question = Question(table.sample, job.measure, job.width, job.widen and exact, bins, earlier)
+    return _for_table(table, question, penalty, max_rules, scheduler, job)
 
 
 def _for_table(
-    reading: Reading, bins: int | None, penalty: float | None, max_rules: int | None, job: _Job
+    reading: Reading,
+    question: Question,
+    penalty: float | None,
+    max_rules: int | None,
+    scheduler: str | None,
+    job: _Job,
 ) -> Answer:
     sample, exact = reading.sample, penalty is None and max_rules is None
-    question = Question(sample, job.measure, job.width, job.widen and exact, bins)
-    schema, conflicts = Schema.of(sample, reading.table), conflicts_in(sample, bins)
+    schema, conflicts = Schema.of(sample, reading.table), conflicts_in(sample, question.bins)
     with job.deadline.catching_interrupts():
-        outcome = _exact(question, job) if exact else _tolerant(question, penalty, max_rules, reading, job)
+        outcome = (
+            _exact(question, scheduler, job)
+            if exact
+            else _tolerant(question, penalty, max_rules, reading, job)
+        )
     outcome = replace(outcome, stuck=conflicts.typical(outcome.stuck, sample))
     found = outcome.decision_list
     counts = Tally() if found is None else tally(found, sample)
@@ -120,10 +139,12 @@ def _for_table(
     )
 
 
-def _exact(question: Question, job: _Job) -> Outcome:
+def _exact(question: Question, scheduler: str | None, job: _Job) -> Outcome:
     with job.deadline.paused():
+        from dlsym.search.cluster import cluster_workers
         from dlsym.search.shortest import shortest_list
-    return shortest_list(question, job.engine, job.deadline, job.jobs, job.listener)
+    with nullcontext() if scheduler is None else cluster_workers(scheduler, job.deadline) as cluster:
+        return shortest_list(question, job.engine, job.deadline, job.jobs, job.listener, cluster)
 
 
 def _tolerant(

@@ -17,6 +17,7 @@ FilePath = str | os.PathLike[str]
 
 VERSION = 1
 MAX_BYTES = 1 << 30
+MAX_DOCUMENT_BYTES = 1 << 31
 
 
 def read_bytes(path: FilePath, limit: int = MAX_BYTES) -> bytes:
@@ -51,7 +52,7 @@ def write_document(path: FilePath, form: str, body: Document) -> None:
 
 
 def read_document(path: FilePath, form: str) -> Document:
-    data = read_bytes(path)
+    data = read_bytes(path, MAX_DOCUMENT_BYTES)
     try:
         document = json.loads(data)
     except json.JSONDecodeError as error:

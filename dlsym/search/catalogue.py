@@ -32,6 +32,13 @@ class Catalogue(NamedTuple):
     rules: Rules
     problem: Problem
 
+    @classmethod
+    def of(cls, part: Part, rules: Rules) -> "Catalogue":
+        unit = float(np.median(rules.cost)) if len(rules.cost) else 1.0
+        return cls(
+            part, rules, Problem(rules.good, rules.bad, rules.cost, pack(np.ones(len(part), bool)), unit)
+        )
+
     def node(self, default: int, budget: int, taken: Chosen, live: NDArray[Any]) -> Node:
         """A node whose relaxation starts from nothing."""
         rules, goal = np.concatenate([taken, live], dtype=np.int32), self._goal(default)
@@ -110,8 +117,7 @@ class Catalogues:
             rules = self._search.ledger.rules(part, dominators, limit)
         except (LimitError, Undecided):
             return None
-        unit = float(np.median(rules.cost)) if len(rules.cost) else 1.0
-        return Catalogue(part, rules, Problem(rules.good, rules.bad, rules.cost, everything, unit))
+        return Catalogue.of(part, rules)
 
 
 def _dominators(

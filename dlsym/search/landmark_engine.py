@@ -27,11 +27,11 @@ _GROWTH = 5.0  # Each tree should take about this many times the work of the one
 
 def prove(search: Search, catalogues: Catalogues) -> Steps[None]:
     """Ends early if the part that it needs has too many rules, or the proof outgrows its limit."""
-    catalogue = catalogues.whole(CHEAP) if len(search.groups) <= _FEW_GROUPS else None
-    while catalogue is None and search.work < SECOND // 50:
-        yield None  # Local search is finding out which groups are hard.
-    catalogue = catalogue or _first_catalogue(search, catalogues)
-    previous, can_grow = 0.0, True
+    unfinished, previous, can_grow = search.tree, 0.0, search.tree is None
+    if unfinished is None:
+        catalogue = yield from _first_catalogue(search, catalogues)
+    else:
+        catalogue = Catalogue.of(search.ledger.evidence(unfinished)["groups"], unfinished.rules)
     while catalogue is not None and not search.solved:
         roots = _Roots(search, catalogue)
         yield from roots.climb()
@@ -43,14 +43,18 @@ def prove(search: Search, catalogues: Catalogues) -> Steps[None]:
             if larger is not None:
                 catalogue = larger
                 continue
-        spurious = yield from _deepen(search, roots)
+        spurious, unfinished = (yield from _deepen(search, roots, unfinished)), None
         if spurious is None:
             return
         misfits = search.hardest(max(8, len(catalogue.part) // 4), search.groups.misfits(spurious))
         catalogue, previous = catalogues.of(np.union1d(catalogue.part, misfits), AFFORDABLE), math.inf
 
 
-def _first_catalogue(search: Search, catalogues: Catalogues) -> Catalogue | None:
+def _first_catalogue(search: Search, catalogues: Catalogues) -> Steps[Catalogue | None]:
+    if len(search.groups) <= _FEW_GROUPS and (catalogue := catalogues.whole(CHEAP)):
+        return catalogue
+    while search.work < SECOND // 50:
+        yield None  # Local search is finding out which groups are hard.
     for size in (_FIRST_PART, _FIRST_PART // 2, _FIRST_PART // 4):
         if catalogue := catalogues.of(search.hardest(size), CHEAP):
             return catalogue
@@ -61,7 +65,9 @@ def _larger_catalogue(search: Search, catalogues: Catalogues, part: Part, bound:
     """The further the bound is from the best list, the more groups are worth adding at once."""
     everything = np.arange(len(search.groups))
     others = np.setdiff1d(everything, part)
-    for more in sorted({len(part) * int(np.clip(search.cost / max(bound, 1) - 1, 1, 7)), len(part)}, reverse=True):
+    for more in sorted(
+        {len(part) * int(np.clip(search.cost / max(bound, 1) - 1, 1, 7)), len(part)}, reverse=True
+    ):
         larger = everything if 2 * more > len(others) else np.union1d(part, search.hardest(more, others))
         catalogue = catalogues.of(larger, AFFORDABLE) if others.size else None
         if catalogue is not None and len(catalogue.rules.cost) <= _MOST_RULES:
@@ -69,13 +75,14 @@ def _larger_catalogue(search: Search, catalogues: Catalogues, part: Part, bound:
     return None
 
 
-def _deepen(search: Search, roots: "_Roots") -> Steps[DecisionList | None]:
+def _deepen(search: Search, roots: "_Roots", unfinished: Refutation | None) -> Steps[DecisionList | None]:
     """Refute ever larger budgets. Return a list that fits only the part, if one stands in the way."""
     stride, last = 1, 0
     while not search.solved:
         refuted = search.ledger.lower_bound - 1
         budget = search.cost - 1 if refuted + 2 * stride >= search.cost - 1 else refuted + stride
-        tree = roots.tree(budget)
+        tree = roots.tree(budget, unfinished)
+        search.tree, unfinished, budget = tree.refutation, None, tree.refutation.budget
         yield from tree.grow()
         if tree.overgrown:
             break
@@ -83,7 +90,7 @@ def _deepen(search: Search, roots: "_Roots") -> Steps[DecisionList | None]:
             return tree.found
         if not tree.refutation.open:
             if last:
-                pace = math.log(max(tree.work / last, 1.01)) / (budget - refuted)
+                pace = math.log(max(tree.work / last, 1.01)) / max(1, budget - refuted)
                 stride = max(1, min(2 * stride, round(math.log(_GROWTH) / pace)))
             last = tree.work
     return None
@@ -104,8 +111,9 @@ class _Roots:
     def value(self) -> float:
         return min(history[-1] for history in self._history)
 
-    def tree(self, budget: int) -> Tree:
-        return Tree(self._search, self._catalogue, Refutation(self._catalogue.rules, budget), self._nodes)
+    def tree(self, budget: int, unfinished: Refutation | None = None) -> Tree:
+        refutation = unfinished or Refutation(self._catalogue.rules, budget)
+        return Tree(self._search, self._catalogue, refutation, self._nodes)
 
     def climb(self) -> Steps[None]:
         """Improve the weakest roots until they stall, and have the kernel check the bound as it rises."""
@@ -122,12 +130,16 @@ class _Roots:
 
     def _weakest(self) -> list[int]:
         """A root has stalled if the last quarter of its calls, and a few more, gained too little."""
-        partial_and_far = len(self._catalogue.part) < len(self._search.groups) and 2 * self.value < self._search.cost
+        partial_and_far = (
+            len(self._catalogue.part) < len(self._search.groups) and 2 * self.value < self._search.cost
+        )
         stalled = 1.2 if partial_and_far else 1.01
 
         def rising(history: list[float]) -> bool:
             back = 3 * len(history) // 4 - _PATIENCE
-            return history[-1] <= self._search.cost - 1 and (back < 0 or history[-1] > stalled * history[back])
+            return history[-1] <= self._search.cost - 1 and (
+                back < 0 or history[-1] > stalled * history[back]
+            )
 
         order = sorted(range(len(self._nodes)), key=lambda default: self._history[default][-1])
         wanted = [default for default in order[:2] if rising(self._history[default])]

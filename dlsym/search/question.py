@@ -28,7 +28,8 @@ class Status(StrEnum):
 class Question:
     """Which list of at most `width` literals a rule costs least?
 
-    A width of None is any width. With `widen`, the width is raised until some list fits.
+    A width of None is any width. With `widen`, the width is raised until some list fits. `resume` is
+    the certificate of an earlier run on the same question.
     """
 
     sample: Sample
@@ -36,6 +37,7 @@ class Question:
     width: int | None = 2
     widen: bool = True
     bins: int | None = None
+    resume: Certificate | None = None
 
 
 class Progress(NamedTuple):

@@ -1,12 +1,11 @@
 """When and with what budgets the SAT engine is asked."""
 
 from contextlib import suppress
-from functools import partial
 
 from dlsym.core.decision_list import DecisionList
 from dlsym.core.errors import Undecided
 from dlsym.search.sat_engine import SatEngine
-from dlsym.search.schedule import SECOND, Steps, Task
+from dlsym.search.schedule import SECOND, Steps, report
 from dlsym.search.state import Search
 
 _CONFLICT = SECOND // 25_000  # About the work that one conflict takes.
@@ -32,8 +31,8 @@ def close_gap(search: Search) -> Steps[None]:
         for budget in sorted({search.ledger.lower_bound, search.cost - 1}):
             before = engine.conflicts
             decided = _attempt(search, engine, budget, conflicts)
-            # The solver holds the interpreter's lock, so it ran here. The task only reports the work.
-            yield Task(partial(int, _CONFLICT * (1 + engine.conflicts - before)), int)
+            # The solver holds the interpreter's lock, so another thread would gain nothing.
+            yield report(_CONFLICT * (1 + engine.conflicts - before))
             if decided or search.solved:
                 break
         else:

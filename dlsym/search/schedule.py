@@ -62,6 +62,11 @@ def local_workers(jobs: int) -> Iterator[Workers]:
         executor.shutdown(cancel_futures=True)
 
 
+def report(work: int) -> Task:
+    """A task that stands for work which a strategy has done itself, so that the others get their turn."""
+    return Task(lambda: work, int)
+
+
 def together(*runs: Callable[[], tuple[T, int]]) -> Steps[list[T]]:
     """Run some functions that return a result and their work, and wait for all the results."""
     results: list[T] = []

@@ -11,47 +11,66 @@ from dlsym.core.deadline import Deadline
 from dlsym.core.decision_list import DecisionList
 from dlsym.core.errors import LimitError
 from dlsym.kernel.claims.shortest import Ledger
+from dlsym.kernel.landmarks import Refutation
 from dlsym.search.question import Engine, Listener, Outcome, Progress, Question, Status
+from dlsym.search.resume import resumed, suspended
 from dlsym.search.rivest import learn
 from dlsym.search.sat_strategy import close_gap, quick_try
-from dlsym.search.schedule import Strategy, interleave, local_workers
+from dlsym.search.schedule import Strategy, Workers, interleave, local_workers
 from dlsym.search.state import Search
 
 _GRACE = 0.3  # Seconds for the first list, however short the time limit.
 
 
 def shortest_list(
-    question: Question, engine: Engine, deadline: Deadline, jobs: int, listener: Listener
+    question: Question,
+    engine: Engine,
+    deadline: Deadline,
+    jobs: int,
+    listener: Listener,
+    cluster: Workers | None = None,
 ) -> Outcome:
-    ledger = _with_first_list(question, deadline.at_least(_GRACE))
+    if question.resume is None:
+        ledger, tree = Ledger(question.sample, question.bins, question.measure, question.width), None
+    else:
+        with deadline.paused():  # Or a long run might never get past its own beginning.
+            ledger, tree = resumed(question, question.resume)
+    if ledger.best is None:
+        _find_first_list(ledger, question.widen, deadline.at_least(_GRACE))
     if ledger.best is not None and engine is not Engine.GREEDY:
-        _improve(Search(ledger, deadline), engine, jobs, listener)
-    return outcome_of(ledger)
+        search = Search(ledger, deadline)
+        search.tree, search.cluster = tree, cluster
+        _improve(search, engine, jobs, listener)
+        tree = search.tree
+    return _outcome(ledger, tree)
 
 
-def outcome_of(ledger: Ledger) -> Outcome:
+def _outcome(ledger: Ledger, tree: Refutation | None) -> Outcome:
     if ledger.best is None:
         status = Status.INFEASIBLE if ledger.infeasible else Status.UNKNOWN
     else:
         status = Status.OPTIMAL if ledger.cost == ledger.lower_bound else Status.FEASIBLE
-    first_rows = np.unique(ledger.group_of_row, return_index=True)[1]
-    stuck = () if ledger.stuck is None else tuple(first_rows[ledger.stuck].tolist())
+    stuck = (
+        ()
+        if ledger.stuck is None
+        else np.unique(ledger.group_of_row, return_index=True)[1][ledger.stuck].tolist()
+    )
     facts = ledger.best, ledger.cost, ledger.lower_bound, ledger.width
-    return Outcome(status, *facts, ledger.certificate(), ledger.statement(), stuck, ledger.stuck_width)
+    return Outcome(
+        status, *facts, suspended(ledger, tree), ledger.statement(), tuple(stuck), ledger.stuck_width
+    )
 
 
-def _with_first_list(question: Question, deadline: Deadline) -> Ledger:
-    ledger = Ledger(question.sample, question.bins, question.measure, question.width)
+def _find_first_list(ledger: Ledger, widen: bool, deadline: Deadline) -> None:
     while (learned := learn(ledger.groups, ledger.width, deadline)) is not None:
         if isinstance(learned, DecisionList):
             ledger.admit_list(learned)
             break
         with suppress(LimitError):  # Stuck rows with too many rules to check prove nothing.
             ledger.admit_stuck(learned.groups)
-        if not question.widen or ledger.width is None:
+        if not widen or ledger.width is None:
             break
         ledger.ask_width(ledger.width + 1)
-    return ledger
 
 
 def _improve(search: Search, engine: Engine, jobs: int, listener: Listener) -> None:

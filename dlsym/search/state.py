@@ -6,18 +6,24 @@ from numpy.typing import NDArray
 from dlsym.core.deadline import Deadline
 from dlsym.core.decision_list import DecisionList
 from dlsym.kernel.claims.shortest import Ledger
-from dlsym.search.schedule import SECOND
+from dlsym.kernel.landmarks import Refutation
+from dlsym.search.schedule import SECOND, Workers
 
 Part = NDArray[np.intp]
 
 
 class Search:
-    """The ledger holds a list from the start. `hardness` says how often local search erred on each group."""
+    """The ledger holds a list from the start. `hardness` says how often local search erred on each group.
+
+    `tree` is the proof under way, and `cluster` takes pieces of it off the local cores.
+    """
 
     def __init__(self, ledger: Ledger, deadline: Deadline) -> None:
         self.ledger, self.deadline, self.groups = ledger, deadline, ledger.groups
         self.random = np.random.default_rng(0)
         self.hardness = self.random.random(len(self.groups)) / 2
+        self.tree: Refutation | None = None
+        self.cluster: Workers | None = None
         self.work = 0
         self.improved_at = 0
 

@@ -1,6 +1,8 @@
 """Refuting one budget: the tree is explored in pieces, and the kernel checks each as it arrives."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
 from typing import NamedTuple
 
@@ -14,14 +16,21 @@ from dlsym.search.catalogue import Catalogue
 from dlsym.search.compiled.branching import Node, explore
 from dlsym.search.compiled.record import Record
 from dlsym.search.compiled.separation import Problem
-from dlsym.search.schedule import Steps, Task
+from dlsym.search.schedule import SECOND, Steps, Task, Workers, report
 from dlsym.search.state import Search
 
 MAX_PROOF_BYTES = 900_000_000
 
+_WORTH_SENDING, _REMOTE_QUOTA = SECOND // 10, SECOND // 4
 _STEPS, _TERMS, _SETS = 1 << 12, 1 << 18, 2**15 - 1
 
-Name = tuple[int, int]
+
+class _Branch(NamedTuple):
+    """An open node, under the name that the kernel has for it."""
+
+    name: tuple[int, int]
+    default: int
+    node: Node
 
 
 class Explored(NamedTuple):
@@ -59,16 +68,21 @@ class Tree:
         self, search: Search, catalogue: Catalogue, refutation: Refutation, warm: Sequence[Node]
     ) -> None:
         """`warm` has, for each default, a root over all rules from which the relaxations start."""
-        self.refutation, self.work, self.overgrown = refutation, 0, False
+        self.refutation, self.work = refutation, 0
         self.found: DecisionList | None = None
-        self._search, self._catalogue, self._bytes = search, catalogue, 0
-        self._waiting: list[tuple[Name, int, Node]] = []
+        self._search, self._catalogue = search, catalogue
+        self._bytes = sum(map(_size, refutation.pieces))
+        self._waiting: list[_Branch] = []
         for name, (default, budget, taken, live) in refutation.open.items():
             rules, root = np.concatenate([taken, live]), warm[default]
             node = root._replace(budget=budget, taken=len(taken), rules=rules, x=root.x[rules])
-            self._waiting.append((name, default, node))
+            self._waiting.append(_Branch(name, default, node))
         # A list is likeliest under the default that is cheapest in the relaxation, so that goes on top.
-        self._waiting.sort(key=lambda entry: -float(warm[entry[1]].x @ catalogue.rules.cost))
+        self._waiting.sort(key=lambda branch: -float(warm[branch.default].x @ catalogue.rules.cost))
+
+    @property
+    def overgrown(self) -> bool:
+        return self._bytes > MAX_PROOF_BYTES
 
     @property
     def _wanted(self) -> bool:
@@ -77,25 +91,53 @@ class Tree:
     def grow(self) -> Steps[None]:
         """Until the tree is closed, or a list within its budget turns up here or elsewhere."""
         while self.refutation.open and self._wanted:
-            if not self._waiting:
+            if self._search.cluster is not None and self.work > _WORTH_SENDING:
+                yield from self._grow_on(self._search.cluster)
+            elif self._waiting:
+                branch = self._waiting.pop()
+                yield Task(self._exploration(branch, self._search.quota), partial(self._finish, branch))
+            else:
                 yield None
-                continue
-            name, default, node = self._waiting.pop()
-            run = partial(
-                explore_piece, self._catalogue.problem, node, self._search.quota, self._search.seed()
-            )
-            yield Task(run, partial(self._finish, name, default))
 
-    def _finish(self, name: Name, default: int, explored: Explored) -> int:
+    def _grow_on(self, cluster: Workers) -> Steps[None]:
+        """Dask reruns the pieces of a lost worker. If the cluster fails altogether, they come back here."""
+        sent: dict[Future[Explored], _Branch] = {}
+        while (self._waiting or sent) and self._wanted:
+            try:
+                while self._waiting and len(sent) < cluster.window:
+                    future = cluster.executor.submit(self._exploration(self._waiting[-1], _REMOTE_QUOTA))
+                    sent[future] = self._waiting.pop()
+                ready = {future: future.result() for future in wait(sent, 0.02, FIRST_COMPLETED).done}
+            except Exception as error:
+                logging.getLogger("dlsym").warning(
+                    "the cluster failed, so the search goes on here: %r", error
+                )
+                self._search.cluster = None
+                self._waiting += sent.values()
+                return
+            for future, explored in ready.items():
+                self._finish(sent.pop(future), explored)
+            yield report(SECOND // 100)
+        yield None
+
+    def _exploration(self, branch: _Branch, quota: int) -> Callable[[], Explored]:
+        return partial(explore_piece, self._catalogue.problem, branch.node, quota, self._search.seed())
+
+    def _finish(self, branch: _Branch, explored: Explored) -> int:
         piece, left, complete, work = explored
         self.work += work
         if complete and self._wanted:
-            self.found = self._catalogue.ordered(left[-1].rules[: left[-1].taken], default)
+            self.found = self._catalogue.ordered(left[-1].rules[: left[-1].taken], branch.default)
         elif self._wanted:
-            self.refutation.extend({"piece": name[0], "node": name[1], **piece})
-            self._waiting += [((len(self.refutation.pieces), node.number), default, node) for node in left]
-            self._bytes += sum(len(field) for field in piece.values())
-            self.overgrown = self._bytes > MAX_PROOF_BYTES
+            self.refutation.extend({"piece": branch.name[0], "node": branch.name[1], **piece})
+            origin = len(self.refutation.pieces)
+            self._waiting += [_Branch((origin, node.number), branch.default, node) for node in left]
+            self._bytes += _size(piece)
             if not self.refutation.open:
                 self._search.ledger.admit_landmarks(self.refutation)
         return work
+
+
+def _size(piece: Document) -> int:
+    """About the bytes that it takes in a file."""
+    return 24 * len(piece["nodes"]) + sum(len(piece[key]) for key in ("landmarks", "weights", "sets"))

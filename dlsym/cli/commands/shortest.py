@@ -37,6 +37,8 @@ def shortest(
     engine: Annotated[str, Option(metavar="auto|landmark|sat|greedy", help="How to search.")] = "auto",
     time_limit: TimeLimit = DEFAULT_SECONDS,
     jobs: Annotated[int | None, Option(metavar="N", help="Cores to use.  [default: all]")] = None,
+    scheduler: Annotated[Text, Option(metavar="ADDRESS", help="Share the work with a Dask cluster.")] = None,
+    resume: Annotated[Path | None, Option(metavar="FILE", help="Go on from an earlier certificate.")] = None,
     save: Annotated[Path | None, Option(metavar="MODEL", help="Save the list, for `dlsym predict`.")] = None,
     certificate: CertificatePath = None,
     as_json: AsJson = False,
@@ -55,6 +57,7 @@ def shortest(
     from dlsym.search.question import Status
 
     require_writable([save, certificate], [table, formula, dont_care])
+    require_writable([save], [str(resume or "")])
     with progress_line(minimize if penalty is None and max_rules is None else "cost") as progress:
         result = search(
             None if table is None else Path(table),
@@ -68,6 +71,8 @@ def shortest(
             engine=engine,
             time_limit=time_limit,
             jobs=jobs,
+            scheduler=scheduler,
+            resume=resume,
             progress=progress,
             label=label,
             weights=weights,

@@ -70,7 +70,7 @@ class Ledger:
         self, part: Part, budget: int, proof: Document, deadline: Deadline | None = None
     ) -> None:
         check_exceeds(self._part(part), self.width, self.measure, budget, proof, deadline)
-        self._exceeded(budget, {"method": "clauses", "groups": part, "proof": proof})
+        self._exceeded({"method": "clauses", "groups": part, "budget": budget, "proof": proof})
 
     def rules(self, part: Part, dominators: Dominators, limit: int = MAX_WORDS) -> Rules:
         """The rules over which a `Refutation` for `admit_landmarks` must range."""
@@ -85,9 +85,13 @@ class Ledger:
         return rules
 
     def admit_landmarks(self, refutation: Refutation) -> None:
-        require(refutation.rules in self._origins, "the proof ranges over rules of another origin")
+        evidence = self.evidence(refutation)
         require(not refutation.open, "the proof leaves a node open")
-        self._exceeded(refutation.budget, {**self._origins[refutation.rules], "pieces": refutation.pieces})
+        self._exceeded(evidence)
+
+    def evidence(self, refutation: Refutation) -> Document:
+        require(refutation.rules in self._origins, "the proof ranges over rules of another origin")
+        return {**self._origins[refutation.rules], "budget": refutation.budget, "pieces": refutation.pieces}
 
     def certificate(self) -> Certificate:
         claim = {
@@ -125,9 +129,9 @@ class Ledger:
         require(0 < len(part) == len(np.unique(part)), "a part of the rows is empty or repeats a row")
         return self.groups.take(part)
 
-    def _exceeded(self, budget: int, evidence: Document) -> None:
-        if budget >= self.lower_bound:
-            self.lower_bound, self._bound = budget + 1, {"budget": budget, **evidence}
+    def _exceeded(self, evidence: Document) -> None:
+        if evidence["budget"] >= self.lower_bound:
+            self.lower_bound, self._bound = evidence["budget"] + 1, evidence
 
     def _forget_bounds(self) -> None:
         """Mixed groups need one rule with one literal. That much takes no evidence."""
@@ -157,16 +161,21 @@ def check(claim: Document, evidence: Document) -> str:
     return replay(claim, evidence).statement()
 
 
+def replay_tree(ledger: Ledger, evidence: Document) -> Refutation:
+    """Check the pieces of a proof by landmarks, which need not close every node."""
+    part, passes = indices(evidence, "groups", len(ledger.groups)), iter(typed(evidence, "passes", list))
+    rules = ledger.rules(part, lambda *_: integers(next(passes, None), "dominators"))
+    refutation = Refutation(rules, natural(evidence, "budget"))
+    for piece in typed(evidence, "pieces", list):
+        refutation.extend(piece)
+    return refutation
+
+
 def _replay_bound(ledger: Ledger, bound: Document) -> None:
-    part, budget = indices(bound, "groups", len(ledger.groups)), natural(bound, "budget")
     if (method := typed(bound, "method", str)) == "clauses":
-        ledger.admit_clauses(part, budget, entry(bound, "proof"))
+        part = indices(bound, "groups", len(ledger.groups))
+        ledger.admit_clauses(part, natural(bound, "budget"), entry(bound, "proof"))
     elif method == "landmarks":
-        passes = iter(typed(bound, "passes", list))
-        rules = ledger.rules(part, lambda *_: integers(next(passes, None), "dominators"))
-        refutation = Refutation(rules, budget)
-        for piece in typed(bound, "pieces", list):
-            refutation.extend(piece)
-        ledger.admit_landmarks(refutation)
+        ledger.admit_landmarks(replay_tree(ledger, bound))
     else:
         raise Malformed("the bound's method is neither 'landmarks' nor 'clauses'")

@@ -189,11 +189,13 @@ def _rate_scarcity(bound: _Bound, keep: Array, scarcity: Array) -> int:
 
 @in_place
 def _chosen(problem: Problem, bound: _Bound, keep: Array, scarcity: Array) -> int:
-    """A dear rule that x uses much and that lies in small, heavy landmarks, where its loss tells most."""
+    """A dear rule that x uses much and that lies in small, heavy landmarks: its loss tells most."""
     frame, best, most = bound.frame, 0, -1.0
     for j in range(frame.taken, len(keep)):
         if keep[j]:
-            merit = (bound.x[j] + 0.01 * bound.loads[j] * problem.unit / (GRAIN * bound.cost[j])) * scarcity[j]
+            merit = (bound.x[j] + 0.01 * bound.loads[j] * problem.unit / (GRAIN * bound.cost[j])) * scarcity[
+                j
+            ]
             merit *= np.sqrt(bound.cost[j] * np.sqrt(scarcity[j]))
             if merit > most:
                 blockers = overlap(problem.bad[frame.rules[j]], bound.rest)

@@ -1,0 +1,56 @@
+"""A certificate of an unfinished run also holds the tree that was under way, so that a run can go on from it.
+
+That tree is no part of what the certificate claims. It is checked only here.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from dlsym.core.certificate import Certificate
+from dlsym.core.errors import InputError
+from dlsym.core.sample import Sample
+from dlsym.kernel.claims.shortest import Ledger, replay, replay_tree
+from dlsym.kernel.landmarks import Refutation
+from dlsym.kernel.refusal import Refusal
+from dlsym.search.question import Question
+
+
+def suspended(ledger: Ledger, tree: Refutation | None) -> Certificate:
+    certificate = ledger.certificate()
+    if tree is None or not ledger.lower_bound <= tree.budget < (ledger.cost or 0):
+        return certificate
+    return replace(certificate, evidence={**certificate.evidence, "unfinished": ledger.evidence(tree)})
+
+
+def resumed(question: Question, certificate: Certificate) -> tuple[Ledger, Refutation | None]:
+    if certificate.kind != "shortest":
+        raise InputError("cannot resume: the certificate is not from an exact search on a table")
+    try:
+        ledger = replay(certificate.claim, certificate.evidence)
+        if difference := _difference(question, ledger):
+            raise InputError(f"cannot resume: the certificate is for {difference}")
+        unfinished = certificate.evidence.get("unfinished")
+        return ledger, None if unfinished is None else replay_tree(ledger, unfinished)
+    except Refusal as refusal:
+        raise InputError(f"cannot resume: the certificate is not valid, as {refusal}") from None
+
+
+def _difference(question: Question, ledger: Ledger) -> str | None:
+    raised = question.widen and ledger.stuck_width is not None and ledger.width == ledger.stuck_width + 1
+    if not _same(question.sample, ledger.sample):
+        return "another table, or the same one read differently"
+    if question.bins != ledger.bins:
+        return "another number of bins"
+    if question.measure is not ledger.measure:
+        return f"the measure {ledger.measure}"
+    return None if raised or question.width == ledger.width else "another width"
+
+
+def _same(a: Sample, b: Sample) -> bool:
+    def parts(sample: Sample) -> list[Any]:
+        fields = [(c.name, c.kind, c.levels, c.codes) for c in sample.columns]
+        return [repr(sample.classes), sample.labels, *(field for column in fields for field in column)]
+
+    return len(a.columns) == len(b.columns) and all(map(np.array_equal, parts(a), parts(b)))
