@@ -5,19 +5,23 @@ It ranges over the lists of some width, and perhaps of at most some number of ru
 """
 
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dlsym.core.certificate import Certificate, Document
 from dlsym.core.column import Kind
+from dlsym.core.deadline import Deadline
 from dlsym.core.decision_list import DecisionList, Measure
 from dlsym.core.documents import Malformed, entry, integers, member, optional_natural, typed
 from dlsym.core.records import list_record, read_list, read_sample, sample_record
 from dlsym.core.sample import Sample
 from dlsym.core.text import counted
+from dlsym.kernel.invariant import check_invariant
 from dlsym.kernel.objective import objective_of
 from dlsym.kernel.refusal import require
+from dlsym.kernel.terms import Terms, enumerate_terms
 from dlsym.kernel.vocabulary import check_spelling
 
 
@@ -43,6 +47,14 @@ class Ledger:
         # A list is a bare default, or pays for a rule. That much takes no evidence.
         self.bound = self.regret if 0 in (width, max_rules) else min(self.regret, objective.rule_price(1))
         self._proof: Document | None = None
+
+    @cached_property
+    def terms(self) -> Terms:
+        return enumerate_terms(self.objective, self.width)
+
+    def admit_invariant(self, proof: Document, deadline: Deadline) -> None:
+        if (bound := check_invariant(self.terms, self.max_rules, proof, deadline)) > self.bound:
+            self.bound, self._proof = bound, proof
 
     def admit_list(self, candidate: DecisionList) -> int:
         """Return its regret. Of two lists with the same, the smaller is kept."""
@@ -101,5 +113,7 @@ def check(claim: Document, evidence: Document) -> str:
     regret = ledger.admit_list(read_list(entry(claim, "list")))
     require(regret == ledger.regret, "the list is worse than a bare default")
     require(regret == typed(claim, "regret", int), "the list's objective is not the one claimed")
+    if (proof := entry(evidence, "invariant")) is not None:
+        ledger.admit_invariant(proof, Deadline())
     require(ledger.bound == typed(claim, "bound", int), "the lower bound is not the one proved")
     return ledger.statement()

@@ -16,19 +16,19 @@ from dlsym.core.decision_list import DecisionList, Rule
 from dlsym.core.literal import Literal, Relation, Test
 from dlsym.kernel.claims.tolerant import Ledger
 from dlsym.kernel.vocabulary import threshold
-from dlsym.search.schedule import SECOND, Steps, together
-from dlsym.search.tolerant import terms
-from dlsym.search.tolerant.annealing import BEST, CURRENT, Lists, anneal
-from dlsym.search.tolerant.terms import Scratch, Table
+from dlsym.search.schedule import Steps, together
+from dlsym.search.tolerant.compiled import growing
+from dlsym.search.tolerant.compiled.annealing import BEST, CURRENT, Lists, anneal
+from dlsym.search.tolerant.compiled.growing import Scratch, Table
+from dlsym.search.tolerant.state import Search
 
 MAX_RULES = 1000
 MAX_WIDTH = 32
 FIRST_SAMPLE, GROWTH = 2000, 8
 FIRST_MOVES = 100
 TEMPERATURES = 6
-SLICE = SECOND // 25
 
-_KINDS = {Kind.BOOLEAN: terms.BOOLEAN, Kind.TEXT: terms.TEXT, Kind.NUMBER: terms.NUMBER}
+_KINDS = {Kind.BOOLEAN: growing.BOOLEAN, Kind.TEXT: growing.TEXT, Kind.NUMBER: growing.NUMBER}
 
 
 class Annealer:
@@ -92,35 +92,37 @@ class Annealer:
         """The nearest literal on the values present here."""
         index = next(i for i, column in enumerate(self.groups.columns) if column.name == literal.column)
         column, present, atom = self.groups.columns[index], self.present[index], literal.atom
-        relation = terms.EQUALS if literal.positive or isinstance(atom, str) else terms.DIFFERS
+        relation = growing.EQUALS if literal.positive or isinstance(atom, str) else growing.DIFFERS
         if not isinstance(atom, str) and atom.relation is Relation.MISSING:
             return index, relation, 0
         value = literal.positive if isinstance(atom, str) else atom.value
         code = int(np.searchsorted(present, np.searchsorted(column.levels, np.array(value), "right"))) - 1
         if not isinstance(atom, str) and column.kind is Kind.NUMBER:
-            relation = terms.AT_MOST if atom.relation is Relation.AT_MOST else terms.ABOVE
+            relation = growing.AT_MOST if atom.relation is Relation.AT_MOST else growing.ABOVE
             if len(present) > 2:
                 return index, relation, min(max(code, 1), len(present) - 2)
-            return index, terms.DIFFERS, 0
+            return index, growing.DIFFERS, 0
         return index, relation, min(max(code, 1), len(present) - 1)
 
     def _decoded(self, index: int, relation: int, code: int) -> Literal:
         column: Column = self.groups.columns[index]
         level = int(self.present[index][code])
         if level == MISSING:
-            return Literal(Test(column.name, Relation.MISSING), relation == terms.EQUALS)
+            return Literal(Test(column.name, Relation.MISSING), relation == growing.EQUALS)
         if column.kind is Kind.BOOLEAN:
             return Literal(column.name, bool(level))
         if column.kind is Kind.TEXT:
-            return Literal(Test(column.name, Relation.EQUALS, column.levels[level]), relation == terms.EQUALS)
+            return Literal(
+                Test(column.name, Relation.EQUALS, column.levels[level]), relation == growing.EQUALS
+            )
         cut = threshold(column, level, self.present[index][code + 1], self.groups.binned)
         return Literal(
-            Test(column.name, Relation.AT_MOST if relation == terms.AT_MOST else Relation.ABOVE, cut)
+            Test(column.name, Relation.AT_MOST if relation == growing.AT_MOST else Relation.ABOVE, cut)
         )
 
 
-def anneal_rounds(ledger: Ledger, seed: int, rounds: int | None = None) -> Steps[None]:
-    random = np.random.default_rng(seed)
+def anneal_rounds(search: Search, seed: int, rounds: int | None = None) -> Steps[None]:
+    ledger, random = search.ledger, np.random.default_rng(seed)
     ladder = list(_ladder(ledger, random))
     for turn in count() if rounds is None else range(rounds):
         moves = FIRST_MOVES * 2 ** min(turn, 4 + turn // 3)
@@ -135,11 +137,11 @@ def anneal_rounds(ledger: Ledger, seed: int, rounds: int | None = None) -> Steps
                 quota = moves * annealer.move_work // (TEMPERATURES * (GROWTH // 2) ** rung)
                 before = annealer.lists.costs[BEST]
                 while quota > 0:
-                    run = partial(annealer.run, heat, min(quota, SLICE), int(random.integers(2**31)))
+                    run = partial(annealer.run, heat, min(quota, search.quota), int(random.integers(2**31)))
                     yield from together(run)
                     quota -= annealer.scratch.work[0]
                 if annealer.lists.costs[BEST] < before:
-                    ledger.admit_list(found := annealer.best())
+                    search.offer(found := annealer.best())
             if annealer.lists.costs[CURRENT] == 0:
                 break
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from dlsym.search.compiled.jit import entry_point, in_place
 from dlsym.search.compiled.sets import Array
-from dlsym.search.tolerant.terms import Scratch, Table, grow, holds
+from dlsym.search.tolerant.compiled.growing import Scratch, Table, grow, holds
 
 CURRENT, TRIAL, BEST = range(3)
 

@@ -1,0 +1,180 @@
+"""An attempt to prove one bound, by building the kernel's invariant a layer at a time.
+
+The links that need most are served first, and their states are then expanded into the next links. A state
+that has shrunk too far turns out to be beaten by some list. It takes that list's regret as its bound, and the
+links that relied on it are served again. Where the list beats such a link too, it beats the link's source
+with one more rule. A list that beats the first state is a better list for the whole table.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dlsym.core.bitsets import Bitsets, pack, unpack
+from dlsym.core.certificate import Document
+from dlsym.core.decision_list import DecisionList, Rule
+from dlsym.core.documents import packed
+from dlsym.core.errors import LimitError
+from dlsym.kernel.terms import Terms, weigh
+from dlsym.search.compiled.vectors import WORDS
+from dlsym.search.tolerant.compiled import covering
+from dlsym.search.tolerant.compiled.covering import EXPANDED, HELD, LINKS, STATES, Links, Probe, States
+from dlsym.search.tolerant.compiled.weighing import UNLIMITED, Pans, Scales
+
+MAX_LINKS = 12_000_000
+MAX_STATE_BYTES = 2**27
+LAYERS = 16
+"""At most about this many layers, however low the price of a rule."""
+
+Ids = NDArray[np.intp]
+
+
+class Attempt:
+    """`witnesses` holds, for each beaten state, the terms of the list that beats it."""
+
+    def __init__(
+        self, terms: Terms, scales: Scales, pans: Pans, bound: int, max_rules: int | None, caution: float
+    ) -> None:
+        self.terms, self.scales, self.pans, self.caution = terms, scales, pans, caution
+        words, sketch = terms.covers.shape[1], scales.sketches.shape[1]
+        # Memory that is never written to is never claimed.
+        room = MAX_STATE_BYTES // (8 * (words + sketch + 6) * WORDS) * WORDS
+        self.states = states = States(
+            sets=np.zeros((room, words), np.uint64),
+            bounds=np.zeros(room, np.int64),
+            rules=np.zeros(room, np.int64),
+            floors=np.zeros(room, np.int64),
+            spare=np.zeros(room, np.int64),
+            beaten=np.zeros(room, np.int64),
+            sketches=np.zeros((room // WORDS, covering.HEADER + sketch, WORDS), np.uint64),
+            counts=np.array([1, 0, 0]),
+        )
+        kinds = np.int32, np.int32, np.int64, np.float32, np.int32, np.bool_
+        self.links = Links(*(np.zeros(MAX_LINKS, kind) for kind in kinds))
+        hints = np.zeros((len(terms.covers), covering.HINTS), np.int32)
+        self.probe = Probe(
+            np.zeros(words, np.uint64), np.zeros(sketch, np.uint64), np.zeros(words, np.uint64), hints
+        )
+        self.limited = max_rules is not None and (max_rules + 1) * scales.cheapest < bound
+        states.sets[0], states.bounds[0] = pack(np.ones(len(scales.stakes), bool)), bound
+        states.rules[0] = max_rules if self.limited else UNLIMITED
+        states.sketches[0, covering.HEADER :, 0] = pack(np.ones(len(scales.sketched), bool))
+        self.witnesses: dict[int, tuple[int, ...]] = {}
+        self.finished, self._quota, self._steps = False, 0, self._build()
+
+    @property
+    def bound(self) -> int:
+        return int(self.states.bounds[0])
+
+    @property
+    def size(self) -> int:
+        return int(self.states.counts[STATES])
+
+    def advance(self, quota: int) -> tuple[None, int]:
+        """Do about this much work, and return how much. Raise `LimitError` if the memory is spent."""
+        self.pans.work[0], self._quota = 0, quota
+        while not self.finished and self.pans.work[0] < quota:
+            self.finished = next(self._steps, True) or False
+        return None, int(self.pans.work[0])
+
+    def better_list(self) -> DecisionList | None:
+        if 0 not in self.witnesses:
+            return None
+        terms, chosen = self.terms, self.witnesses[0]
+        labels = [terms.objective.groups.classes[c] for c in self._labelled(self.states.sets[0], chosen)[0]]
+        spelled = (tuple(terms.literals[i] for i in terms.spellings[term]) for term in chosen)
+        return DecisionList(tuple(map(Rule, spelled, labels)), labels[-1])
+
+    def proof(self) -> Document:
+        states, links, size = self.states, self.links, self.size
+        used = np.flatnonzero(links.targets[: states.counts[LINKS]] >= 0)
+        return {
+            "sets": packed(states.sets[:size], "<u8"),
+            "bounds": packed(states.bounds[:size], "<i8"),
+            "rules": packed(states.rules[:size], "<i4") if self.limited else None,
+            "counts": packed(np.bincount(links.sources[used], minlength=size), "<i4"),
+            "terms": packed(links.terms[used], "<i4"),
+            "targets": packed(links.targets[used], "<i4"),
+        }
+
+    def _build(self) -> Iterator[None]:
+        scales, pans, states, links = self.scales, self.pans, self.states, self.links
+        counts, waiting = states.counts, np.arange(0)
+        while True:
+            first_state, first_link = counts[EXPANDED], counts[LINKS]
+            while counts[EXPANDED] < counts[STATES]:
+                if counts[LINKS] + len(scales.prices) > MAX_LINKS:
+                    raise LimitError("the proof has too many links")
+                covering.expand(scales, pans, states, links, self._quota)
+                yield
+            waiting = np.concatenate([waiting, np.arange(first_link, counts[LINKS])])
+            beaten = first_state + np.flatnonzero(states.beaten[first_state : self.size] != HELD)
+            for state, term in zip(beaten.tolist(), states.beaten[beaten].tolist(), strict=True):
+                self.witnesses[state] = () if term == covering.DEFAULT else (term,)
+            let_down: list[Ids] = []
+            yield from self._repair(set(beaten.tolist()), let_down)
+            waiting = np.concatenate([waiting, *let_down])
+            if not waiting.size:
+                return
+            queue, waiting = self._next_layer(waiting)
+            while queue.size:
+                if self.size == len(states.bounds):
+                    raise LimitError("the proof has too many states")
+                served = covering.serve(
+                    scales, pans, states, links, self.probe, queue, self.caution, self._quota
+                )
+                queue = queue[served:]
+                yield
+
+    def _next_layer(self, waiting: Ids) -> tuple[Ids, Ids]:
+        """Links that cannot descend from one another, with the neediest and then the smallest first."""
+        sources = self.links.sources[waiting]
+        needs, rules = self.states.bounds[sources] - self.links.paid[waiting], self.states.rules[sources]
+        depth = max(self.scales.cheapest, self.bound // LAYERS, 1)
+        now = rules == rules.max() if self.limited else needs > (needs.max() - 1) // depth * depth
+        self.pans.work[0] += 10 * len(waiting) + 100 * np.count_nonzero(now) + 100_000
+        return waiting[now][np.lexsort((self.links.sizes[waiting[now]], -needs[now]))], waiting[~now]
+
+    def _repair(self, beaten: set[int], let_down: list[Ids]) -> Iterator[None]:
+        states, links = self.states, self.links
+        while beaten:
+            fallen, targets = np.zeros(self.size + 1, bool), links.targets[: states.counts[LINKS]]
+            fallen[list(beaten)], beaten = True, set()
+            relying = np.flatnonzero(fallen[targets])
+            relying = relying[np.argsort(targets[relying], kind="stable")]
+            self.pans.work[0] += 2 * len(targets)
+            for ids in (
+                np.split(relying, np.flatnonzero(np.diff(targets[relying])) + 1) if relying.size else ()
+            ):
+                let_down.append(self._withdraw(ids, beaten))
+                self.pans.work[0] += 150_000 + 50 * len(self.scales.stakes)
+                yield
+
+    def _withdraw(self, ids: Ids, beaten: set[int]) -> Ids:
+        """Of the links to one beaten state, return those it no longer serves, and note beaten sources."""
+        states, links = self.states, self.links
+        state, sources = links.targets[ids[0]], links.sources[ids]
+        left, witness = states.sets[sources] & ~self.terms.covers[links.terms[ids]], self.witnesses[state]
+        offered = states.bounds[state] - weigh(states.sets[state] & ~left, self.scales.stakes)
+        weak = offered < states.bounds[sources] - links.paid[ids]
+        sources = sources[weak]
+        ids = np.compress(weak, ids)
+        links.targets[ids], links.strict[ids] = -1, True
+        prices = int(self.terms.prices[list(witness)].sum())
+        regrets = links.paid[ids] + prices + weigh(left[weak], self._labelled(states.sets[state], witness)[1])
+        for i in np.flatnonzero(regrets < states.bounds[sources]):
+            if regrets[i] < states.bounds[source := int(sources[i])] and len(witness) < states.rules[source]:
+                states.bounds[source] = regrets[i]
+                self.witnesses[source] = (int(links.terms[ids[i]]), *witness)
+                beaten.add(source)
+        return ids
+
+    def _labelled(self, groups: Bitsets, terms: tuple[int, ...]) -> tuple[list[int], NDArray[np.int64]]:
+        """The classes that suit some terms and a default best on these groups, and each group's loss."""
+        losses = self.terms.objective.losses
+        covers = unpack(self.terms.covers[list(terms)], len(losses))
+        fired = np.vstack([covers, np.ones(len(losses), bool)]).argmax(axis=0)
+        member = unpack(groups, len(losses))
+        labels = np.argmin([np.bincount(fired, loss * member, len(terms) + 1) for loss in losses.T], axis=0)
+        return labels.tolist(), losses[np.arange(len(losses)), labels[fired]]

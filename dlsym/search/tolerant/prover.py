@@ -1,0 +1,74 @@
+"""Proving ever higher bounds, until one meets the best list.
+
+The work grows about exponentially with the bound. Each attempt aims at a few times the work of the last, so
+that a checked bound is always at hand, and the best list's regret is tried as soon as it looks within reach.
+"""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from dlsym.core.column import Kind
+from dlsym.core.errors import LimitError, Undecided
+from dlsym.kernel.terms import affordable
+from dlsym.search.schedule import SECOND, Steps, together
+from dlsym.search.tolerant.attempt import Attempt
+from dlsym.search.tolerant.compiled.weighing import scales_for
+from dlsym.search.tolerant.state import Search
+
+GROWTH, LEAP = 5, 40
+"""The factors by which an attempt may exceed the last in work: as a rule, and to reach the best list."""
+TRIFLE = SECOND // 100
+FIRST_CAUTION = 0.25
+
+
+def enumeration_work(search: Search) -> int | None:
+    """About what listing the terms takes, or None if they are surely too many."""
+    ledger = search.ledger
+    groups = int(np.count_nonzero(ledger.objective.losses.any(axis=1)))
+    # About half of a number's thresholds lie between rows of one label.
+    tests = (len(c.levels) * (2 if c.kind is Kind.TEXT else 1) for c in ledger.objective.groups.columns)
+    literals = sum(min(count, 2 * groups) for count in tests)
+    terms = literals if ledger.width == 1 else literals**2 // 2
+    return 2000 * literals + terms * (1000 + groups) if affordable(terms // 8, groups) else None
+
+
+def prove(search: Search) -> Steps[None]:
+    ledger = search.ledger
+    try:
+        scales, pans = scales_for(ledger.terms)
+        caution, slope, work, last = FIRST_CAUTION, 0.0, 0, ledger.bound
+        while ledger.bound < ledger.regret:
+            bound = _next_bound(search, slope, work)
+            attempt = Attempt(ledger.terms, scales, pans, bound, ledger.max_rules, caution)
+            spent = 0
+            # A slightly better list is no reason to start again, as the attempt will come upon it itself.
+            while not attempt.finished and (attempt.bound - ledger.regret) * slope < 1:
+                yield from together(partial(attempt.advance, search.quota))
+                spent += int(pans.work[0])
+                if attempt.bound < ledger.regret and (found := attempt.better_list()):
+                    search.offer(found)
+            if attempt.finished:
+                if found := attempt.better_list():
+                    search.offer(found)
+                ledger.admit_invariant(attempt.proof(), search.deadline)
+                slope = math.log(max(spent / max(work, 1), 1.5)) / max(bound - last, 1) if work else 0.0
+                work, last = spent, bound
+                if len(attempt.witnesses) > attempt.size / 50:
+                    caution += (0.9 - caution) / 3
+    except (LimitError, Undecided):
+        return
+
+
+def _next_bound(search: Search, slope: float, work: int) -> int:
+    """`slope` is how fast the logarithm of the work has grown with the bound."""
+    ledger = search.ledger
+    gap, price = ledger.regret - ledger.bound, ledger.objective.rule_price(1)
+    longest = max(price, ledger.regret // 16, 1)
+    if not slope:
+        return ledger.bound + min(gap, longest)
+    if gap * slope <= math.log(max(LEAP, TRIFLE / work)) and gap <= 4 * longest:
+        return ledger.regret
+    step = math.log(max(GROWTH, TRIFLE / work)) / slope
+    return ledger.bound + min(gap, 2 * longest, math.ceil(step))

@@ -1,0 +1,22 @@
+"""What the strategies of one error-tolerant search share."""
+
+from dlsym.core.deadline import Deadline
+from dlsym.core.decision_list import DecisionList
+from dlsym.kernel.claims.tolerant import Ledger
+from dlsym.search.schedule import SECOND
+
+
+class Search:
+    def __init__(self, ledger: Ledger, deadline: Deadline) -> None:
+        self.ledger, self.deadline = ledger, deadline
+        self.work = self.improved_at = 0
+
+    @property
+    def quota(self) -> int:
+        """The work for one task: little at first, so that an easy table is not kept waiting."""
+        return min(SECOND // 1000 + self.work // 8, SECOND // 25)
+
+    def offer(self, candidate: DecisionList) -> None:
+        before = self.ledger.regret
+        if self.ledger.admit_list(candidate) < before:
+            self.improved_at = self.work
