@@ -161,12 +161,16 @@ class _Piece:
         incidence = np.stack([good_for, bad_for], axis=1)
         applicable = np.zeros((len(sets), good_for.shape[1]), np.uint64)
         counts = sizes(sets)
-        for count in np.unique(counts).tolist():
-            alike = np.flatnonzero(counts == count)
-            for batch in np.array_split(alike, 1 + len(alike) * count * incidence[0].size // 2**17):
-                members = np.flatnonzero(unpack(sets[batch], groups)).reshape(-1, count) % groups
-                touched = np.bitwise_or.reduce(incidence.take(members.T, axis=0))
-                applicable[batch] = touched[:, 0] & ~touched[:, 1]
+        words = int(counts.sum()) * incidence[0].size
+        # Sets of like size go together, each padded by repeating its last member.
+        for batch in np.array_split(np.argsort(counts), 1 + min(len(sets), words // 2**16)):
+            members = np.flatnonzero(unpack(sets[batch], groups)) % groups
+            ends = np.cumsum(counts[batch])
+            places = np.minimum(
+                ends - counts[batch] + np.arange(counts[batch].max(initial=0))[:, None], ends - 1
+            )
+            touched = np.bitwise_or.reduce(incidence.take(members[places], axis=0))
+            applicable[batch] = touched[:, 0] & ~touched[:, 1]
         return applicable
 
 

@@ -11,7 +11,7 @@ rule therefore joins two kept rules with bad groups that differ only in their la
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,8 +36,8 @@ class Table(NamedTuple):
     bad: Bitsets
     spelling: NDArray[np.int32]
 
-    def take(self, kept: NDArray[Any]) -> "Table":
-        return Table(self.good[kept], self.bad[kept], self.spelling[kept])
+    def take(self, kept: NDArray[np.intp]) -> "Table":
+        return Table(*(column.take(kept, axis=0) for column in self))
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,9 @@ def enumerate_rules(
     while len(level.good) and (width is None or reached < width):
         level = level.take(_undominated(_chained(table, level), len(table.good), dominators))
         table = _chained(table, level)
-        level = _joined(level.take(sizes(level.bad) > 0), limit - table.good.size - table.spelling.size)
+        level = _joined(
+            level.take(np.flatnonzero(sizes(level.bad))), limit - table.good.size - table.spelling.size
+        )
         reached += 1
     if width != 0:
         table = _chained(table, level)
@@ -93,7 +95,7 @@ def _single_literals(covers: Bitsets, allowing: Bitsets, limit: int) -> Table:
     label, literal = np.divmod(np.arange(len(allowing) * len(covers), dtype=np.int32), max(len(covers), 1))
     covered, allowed = covers[literal], allowing[label]
     level = Table(covered & allowed, covered & ~allowed, np.column_stack([label, literal]))
-    return level.take(sizes(level.good) > 0)
+    return level.take(np.flatnonzero(sizes(level.good)))
 
 
 def _joined(level: Table, limit: int) -> Table:
@@ -117,8 +119,8 @@ def _joined(level: Table, limit: int) -> Table:
 
 
 def _chained(table: Table, level: Table) -> Table:
-    padding = level.spelling.shape[1] - table.spelling.shape[1]
-    spelling = np.pad(table.spelling, ((0, 0), (0, padding)), constant_values=-1)
+    padding = np.full((len(table.good), level.spelling.shape[1] - table.spelling.shape[1]), -1, np.int32)
+    spelling = np.hstack([table.spelling, padding])
     good, bad = np.concatenate([table.good, level.good]), np.concatenate([table.bad, level.bad])
     return Table(good, bad, np.concatenate([spelling, level.spelling]))
 

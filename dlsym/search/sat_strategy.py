@@ -10,14 +10,16 @@ from dlsym.search.state import Search
 
 _CONFLICT = SECOND // 25_000  # About the work that one conflict takes.
 _FIRST_CONFLICTS, _MOST_CONFLICTS = 2000, 2**31
-_TINY, _FEW_RULES, _FEW_COLUMNS = 24, 6, 16
+_TINY_GROUPS, _FEW_RULES, _FEW_CLASSES, _FEW_LEVELS = 24, 6, 3, 32
 
 
 def quick_try(search: Search) -> None:
     """Settle a small problem from above, if that takes less than loading numba would."""
-    groups = search.groups
-    tiny = len(groups) <= _TINY
-    if tiny or (len(search.best) <= _FEW_RULES and len(groups.columns) <= _FEW_COLUMNS):
+    groups, measure = search.groups, search.ledger.measure
+    tiny = len(groups) <= _TINY_GROUPS
+    plain = len(groups.classes) <= _FEW_CLASSES and sum(len(c.levels) for c in groups.columns) <= _FEW_LEVELS
+    short = search.cost <= _FEW_RULES * (measure.per_rule + measure.per_literal)
+    if tiny or (plain and short):
         engine, allowance = _engine(search), 20_000 if tiny else 3000
         while not search.solved and engine.conflicts < allowance:
             if not _attempt(search, engine, search.cost - 1, allowance - engine.conflicts):
