@@ -60,7 +60,7 @@ class Decisions:
 
 
 def load(source: Any) -> Model:
-    """`source` is a saved list, a list's text, a file of that text, a list, or the result of a search."""
+    """`source` is a saved list, a list's text, a file of that text, a list, a result or an estimator."""
     if isinstance(source, Model):
         return source
     if isinstance(source, DecisionList):
@@ -69,6 +69,10 @@ def load(source: Any) -> Model:
         return Model.of(DecisionList.parse(source))
     if isinstance(source, str | os.PathLike):
         return _read(source)
+    if hasattr(source, "fit"):
+        if not hasattr(source, "decision_list_"):
+            raise InputError(f"this {type(source).__name__} holds no fitted list")
+        return load(source.decision_list_)
     if not hasattr(source, "decision_list"):
         raise InputError(f"a model is a list, its text or a saved file, not {type(source).__name__}")
     if source.decision_list is None:

@@ -82,7 +82,10 @@ def read_labelled(
     """The labels are `y`, or the column `label`, or the last column. `weights` is a vector or a column name.
 
     Columns that only name the rows are left out, unless they are in `keep` or the table has no names.
+    A source that has been read already is returned as it is.
     """
+    if isinstance(source, Reading):
+        return source
     table = read_table(source, deadline, **layout)
     if not table.rows or not table.names:
         raise InputError(f"the table has no {'rows' if table.names or not table.rows else 'columns'}")

@@ -1,0 +1,20 @@
+"""The settings that "auto" stands for. They depend on the size of a table and the balance of its classes."""
+
+import math
+
+NOISE = 0.25
+LEAST_SHARE = 0.01
+SECONDS = 3.0
+SECONDS_PER_CELL = 1e-6
+
+
+def default_penalty(rows: float, base_error: float) -> float:
+    """A rule must remove more errors than chance would, and a fixed share of those of the best constant.
+
+    Chance moves a count of errors by about its square root. The share keeps lists short on large tables.
+    """
+    return float(f"{max(NOISE * math.sqrt(base_error / rows), LEAST_SHARE * base_error):.2g}")
+
+
+def default_seconds(cells: int) -> float:
+    return SECONDS + SECONDS_PER_CELL * cells
