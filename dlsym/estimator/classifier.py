@@ -18,13 +18,14 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from dlsym.api.answer import Answer
-from dlsym.api.models import decide, load
+from dlsym.api.models import Model, decide, load
 from dlsym.api.shortest import shortest
 from dlsym.core.deadline import Deadline
 from dlsym.core.errors import InputError
 from dlsym.estimator.defaults import default_penalty, default_seconds
 from dlsym.estimator.ordering import canonical_order
-from dlsym.formats.table import Table, made_up_names
+from dlsym.formats.columns import Field
+from dlsym.formats.table import Cells, Table, made_up_names
 from dlsym.formats.tables import Names, read_labelled, read_table
 from dlsym.search.question import Status
 
@@ -126,7 +127,7 @@ class DecisionListClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
             message = "reading the table left little time to search; raise time_limit"
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         answer = shortest(
-            replace(reading, sample=sample, weights=weights),
+            replace(reading, sample=sample, weights=weights if np.ptp(weights) else None),
             penalty=self.penalty_,
             width=self.width,
             max_rules=self.max_rules,
@@ -136,7 +137,7 @@ class DecisionListClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
             time_limit=max(left, _INSTANT),
             jobs=effective_n_jobs(self.n_jobs),
         )
-        self.answer_, self.decision_list_ = _reworded(answer, order), load(answer)
+        self.answer_, self.decision_list_ = _reworded(answer, order, self.max_rules), load(answer)
         self.status_, self.certificate_ = answer.status.value, answer.certificate
         self.cost_, self.lower_bound_ = answer.cost, answer.lower_bound
         self._outputs = position[[sample.classes.index(label) for label in self.decision_list_.outputs]]
@@ -149,7 +150,7 @@ class DecisionListClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
     def apply(self, X: Any) -> NDArray[np.intp]:
         """For each row, the position of the rule that decides it. The default comes after the last rule."""
         check_is_fitted(self, "decision_list_")
-        return decide(self.decision_list_, self._table(X, reset=False)).fired
+        return decide(self.decision_list_, _rounded(self._table(X, reset=False), self.decision_list_)).fired
 
     def predict(self, X: Any) -> NDArray[Any]:
         fired = self.apply(X)
@@ -207,9 +208,10 @@ class DecisionListClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
                 raise InputError(f'the penalty must be a number or "auto", not {self.penalty!r}')
             return float(self.penalty)
         # Kish's effective sample size: unequal class weights make a table say less than its rows would.
-        masses = totals * factors
-        effective = masses.sum() ** 2 / (masses @ factors) * max(1, rows / totals.sum())
-        return default_penalty(effective, 1 - masses.max() / masses.sum())
+        priors = totals / totals.sum()
+        relative = factors / (priors @ factors)
+        effective = max(rows, totals.sum()) / (priors @ relative**2)
+        return default_penalty(effective, max(0, 1 - (priors * relative).max()))
 
     def _shares(self, fired: NDArray[np.intp], labels: NDArray[np.intp], weights: Floats) -> Floats:
         """A rule's own class gets a trace more, to win a tie, and to have all where there are no rows."""
@@ -229,10 +231,24 @@ def _target(y: Any) -> NDArray[Any]:
     return labels
 
 
-def _reworded(answer: Answer, order: NDArray[np.intp]) -> Answer:
+def _rounded(table: Table, model: Model) -> Table:
+    """A count may happen to be 0 or 1 in every training row. Any other number goes to the nearer one."""
+    variables = {atom for atom in model.atoms if isinstance(atom, str)}
+
+    def cells(position: int) -> Cells:
+        given = table.load(position)
+        if table.names[position] not in variables or given.values.dtype.kind == "b":
+            return given
+        field = Field(table, table.names[position])
+        return Cells(np.clip(field.numbers(), 0, 1).round()) if field.numeral else given
+
+    return replace(table, load=cells)
+
+
+def _reworded(answer: Answer, order: NDArray[np.intp], max_rules: int | None) -> Answer:
     """With rows by their positions in X, and remarks that name parameters in place of a command's options."""
     remarks = [f"Checked: {answer.claim}."]
-    if answer.errors and not load(answer).rules:
+    if answer.errors and not load(answer).rules and max_rules != 0:
         remarks.append(
             "No rule within the limits saves more errors than its penalty. Try a smaller penalty, a larger "
             'width, or class_weight="balanced" if a class is rare.'

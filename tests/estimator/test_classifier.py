@@ -65,7 +65,8 @@ def test_the_cost_is_the_least_by_brute_force(seed):
             right = np.bincount(3 * fired + labels, weights, 12).reshape(4, 3).max(axis=1).sum()
             costs.append(1 - right / weights.sum() + 0.02 * length)
     found = DecisionListClassifier(0.02, width=1).fit(bits, labels, weights)
-    assert found.lower_bound_ <= found.cost_ == pytest.approx(min(costs))
+    assert found.status_ == "optimal"
+    assert found.lower_bound_ == found.cost_ == pytest.approx(min(costs))
     assert found.cost_ == pytest.approx(
         1 - found.score(bits, labels, weights) + 0.02 * len(found.decision_list_)
     )
@@ -137,6 +138,17 @@ def test_an_unseen_category_and_a_new_gap_fail_the_test_for_a_category():
     colours = pd.DataFrame({"colour": ["red", "green", "blue"] * 5})
     model = quick().fit(colours, colours["colour"] == "red")
     assert model.predict(pd.DataFrame({"colour": ["pink", None, "red"]})).tolist() == [False, False, True]
+
+
+def test_a_count_that_was_only_0_or_1_in_training_may_be_larger_later():
+    model = quick().fit([[0], [1]] * 5, ["none", "some"] * 5)
+    assert model.predict([[2], [0.2], [-1]]).tolist() == ["some", "none", "none"]
+
+
+@pytest.mark.parametrize("weight", [1e-300, 1 / 200, 1])
+def test_equal_weights_that_are_no_copies_change_nothing(fitted, weight):
+    model = quick().fit(X, Y, np.full(len(X), weight))
+    assert model.decision_list_ == fitted.decision_list_ and "weighted" not in repr(model.answer_)
 
 
 def test_rows_may_mix_text_numbers_and_gaps():
