@@ -37,7 +37,7 @@ class Table(NamedTuple):
     spelling: NDArray[np.int32]
 
     def take(self, kept: NDArray[np.intp]) -> "Table":
-        return Table(*(column.take(kept, axis=0) for column in self))
+        return Table._make(column.take(kept, axis=0) for column in self)
 
 
 @dataclass(frozen=True, eq=False)

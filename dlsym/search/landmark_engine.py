@@ -5,23 +5,19 @@ hardest groups, and takes more while that raises the relaxation or when a list f
 """
 
 import math
-from functools import partial
 
 import numpy as np
 
 from dlsym.core.decision_list import DecisionList
 from dlsym.kernel.landmarks import Refutation
 from dlsym.search.catalogue import AFFORDABLE, CHEAP, Catalogue, Catalogues
-from dlsym.search.compiled.branching import Node, relax
-from dlsym.search.compiled.separation import Problem
-from dlsym.search.schedule import SECOND, Steps, together
+from dlsym.search.roots import Roots
+from dlsym.search.schedule import SECOND, Steps
 from dlsym.search.state import Part, Search
-from dlsym.search.tree import Tree
 
 _FEW_GROUPS, _FIRST_PART = 640, 64
 _MOST_RULES = 150_000
 _WORTH_GROWING = 1.04
-_PATIENCE = 3
 _GROWTH = 5.0  # Each tree should take about this many times the work of the one before.
 
 
@@ -33,7 +29,7 @@ def prove(search: Search, catalogues: Catalogues) -> Steps[None]:
     else:
         catalogue = Catalogue.of(search.ledger.evidence(unfinished)["groups"], unfinished.rules)
     while catalogue is not None and not search.solved:
-        roots = _Roots(search, catalogue)
+        roots = Roots(search, catalogue)
         yield from roots.climb()
         if search.solved:
             return
@@ -75,13 +71,13 @@ def _larger_catalogue(search: Search, catalogues: Catalogues, part: Part, bound:
     return None
 
 
-def _deepen(search: Search, roots: "_Roots", unfinished: Refutation | None) -> Steps[DecisionList | None]:
+def _deepen(search: Search, roots: Roots, unfinished: Refutation | None) -> Steps[DecisionList | None]:
     """Refute ever larger budgets. Return a list that fits only the part, if one stands in the way."""
     stride, last = 1, 0
     while not search.solved:
         refuted = search.ledger.lower_bound - 1
         budget = search.cost - 1 if refuted + 2 * stride >= search.cost - 1 else refuted + stride
-        tree = roots.tree(budget, unfinished)
+        tree = roots.tree(unfinished or Refutation(roots.rules, budget))
         search.tree, unfinished, budget = tree.refutation, None, tree.refutation.budget
         yield from tree.grow()
         if tree.overgrown:
@@ -94,70 +90,3 @@ def _deepen(search: Search, roots: "_Roots", unfinished: Refutation | None) -> S
                 stride = max(1, min(2 * stride, round(math.log(_GROWTH) / pace)))
             last = tree.work
     return None
-
-
-class _Roots:
-    """The relaxation for each default, with the history of its bound."""
-
-    def __init__(self, search: Search, catalogue: Catalogue) -> None:
-        self._search, self._catalogue = search, catalogue
-        rules = np.arange(len(catalogue.rules.cost), dtype=np.int32)
-        self._nodes = [
-            catalogue.node(default, 0, rules[:0], rules) for default in range(len(search.groups.classes))
-        ]
-        self._history = [[0.0] for _ in self._nodes]
-
-    @property
-    def value(self) -> float:
-        return min(history[-1] for history in self._history)
-
-    def tree(self, budget: int, unfinished: Refutation | None = None) -> Tree:
-        refutation = unfinished or Refutation(self._catalogue.rules, budget)
-        return Tree(self._search, self._catalogue, refutation, self._nodes)
-
-    def climb(self) -> Steps[None]:
-        """Improve the weakest roots until they stall, and have the kernel check the bound as it rises."""
-        search, certify_at = self._search, self._search.work + SECOND // 5
-        while self._catalogue.rules.groups.mixed and (weakest := self._weakest()):
-            results = yield from together(*map(self._relaxation, weakest))
-            for default, (node, value) in zip(weakest, results, strict=True):
-                self._nodes[default] = node
-                self._history[default].append(max(value, self._history[default][-1]))
-            if search.work > certify_at:
-                yield from self._certify()
-                certify_at = search.work + SECOND // 2
-        yield from self._certify()
-
-    def _weakest(self) -> list[int]:
-        """A root has stalled if the last quarter of its calls, and a few more, gained too little."""
-        partial_and_far = (
-            len(self._catalogue.part) < len(self._search.groups) and 2 * self.value < self._search.cost
-        )
-        stalled = 1.2 if partial_and_far else 1.01
-
-        def rising(history: list[float]) -> bool:
-            back = 3 * len(history) // 4 - _PATIENCE
-            return history[-1] <= self._search.cost - 1 and (
-                back < 0 or history[-1] > stalled * history[back]
-            )
-
-        order = sorted(range(len(self._nodes)), key=lambda default: self._history[default][-1])
-        wanted = [default for default in order[:2] if rising(self._history[default])]
-        return wanted if order[0] in wanted else []
-
-    def _relaxation(self, default: int) -> "partial[tuple[tuple[Node, float], int]]":
-        node, history = self._nodes[default], self._history[default]
-        if len(history) == 1:  # Most landmarks hold for every default.
-            node = max(self._nodes, key=lambda other: len(other.pool.weight))._replace(goal=node.goal)
-        budget = min(self._search.cost - 1, int(1.1 * history[-1] + 2 * self._catalogue.problem.unit))
-        return partial(_relaxed, self._catalogue.problem, node._replace(budget=budget), self._search.seed())
-
-    def _certify(self) -> Steps[None]:
-        budget = min(math.ceil(self.value * 0.998), self._search.cost) - 1
-        if budget >= self._search.ledger.lower_bound:
-            yield from self.tree(budget).grow()
-
-
-def _relaxed(problem: Problem, node: Node, seed: int) -> tuple[tuple[Node, float], int]:
-    root, value, work = relax(problem, node, seed)
-    return (root, value), work

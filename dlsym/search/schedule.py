@@ -36,12 +36,23 @@ class Strategy:
     steps: Steps[None]
     share: Callable[[], float]
     debt: float = 0.0
+    under_way: int = 0
+    _last_charge: float = 0.0
+
+    def charge(self, work: int) -> None:
+        self._last_charge = work / self.share()
+        self.debt += self._last_charge
+        self.under_way -= 1
+
+    def expected_debt(self) -> float:
+        return self.debt + self.under_way * self._last_charge
 
 
 class Workers(NamedTuple):
-    """`window` tasks may be under way at once."""
+    """`window` tasks may be under way at once, so that no core waits for the main thread."""
 
     executor: Executor
+    cores: int
     window: int
 
 
@@ -57,7 +68,7 @@ def local_workers(jobs: int) -> Iterator[Workers]:
     """Threads are enough, since the compiled loops release the interpreter's lock."""
     executor = ThreadPoolExecutor(jobs) if jobs > 1 else _AtOnce()
     try:
-        yield Workers(executor, 3 * jobs if jobs > 1 else 1)
+        yield Workers(executor, jobs, 3 * jobs if jobs > 1 else 1)
     finally:
         executor.shutdown(cancel_futures=True)
 
@@ -86,20 +97,23 @@ def interleave(strategies: Sequence[Strategy], workers: Workers, stop: Callable[
     pending: deque[tuple[Strategy, Task, Future[Any]]] = deque()
     work = idle = 0
     while not stop(work) and idle < 3:
-        if len(pending) < workers.window and (turn := _next_turn(strategies)):
+        if len(pending) < workers.window and (turn := _next_turn(strategies, len(pending) < workers.cores)):
             pending.append((*turn, workers.executor.submit(turn[1].run)))
-            idle = 0
+            turn[0].under_way, idle = turn[0].under_way + 1, 0
         elif not pending:
             work, idle = work + SECOND, idle + 1  # Some may be waiting for work to pass.
         elif wait([pending[0][2]], timeout=0.05).done:
             strategy, task, future = pending.popleft()
             done = task.finish(future.result())
-            strategy.debt += done / strategy.share()
+            strategy.charge(done)
             work += done
 
 
-def _next_turn(strategies: Sequence[Strategy]) -> tuple[Strategy, Task] | None:
-    for strategy in sorted(strategies, key=lambda strategy: strategy.debt):
+def _next_turn(strategies: Sequence[Strategy], cores_idle: bool) -> tuple[Strategy, Task] | None:
+    """A strategy that awaits its results is passed over only if a core would otherwise be idle."""
+    for strategy in sorted(strategies, key=Strategy.expected_debt):
         if task := next(strategy.steps, None):
             return strategy, task
+        if strategy.under_way and not cores_idle:
+            break
     return None
