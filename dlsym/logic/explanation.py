@@ -50,8 +50,7 @@ def find(around: Neighbourhood, deadline: Deadline) -> Finding:
     """If time is short, the bounds stay below the sizes. Raise `Undecided` if there is no answer at all."""
     with Solver() as solver:
         search = _Search(around, solver)
-        change = search.rival((), deadline)
-        if change is None:
+        if (change := search.rival((), deadline)) is None:
             return Finding((), 0, None, 0, {"forces": _refuted(around.flipping_without(()), deadline)})
         change, change_bound = search.smallest_change(change, deadline.share(0.25))
     # A solver of its own is not slowed by the counter of changes.
@@ -134,10 +133,8 @@ class _Search:
                 rivals, disjoint = _packed(rivals)
                 bound, encoding = max(bound, disjoint), meeting(rivals)
                 with Solver() as solver:
-                    meets, limits = (
-                        _Growing(encoding, solver),
-                        counts(encoding, [*encoding.variables.values()]),
-                    )
+                    meets = _Growing(encoding, solver)
+                    limits = counts(encoding, list(encoding.variables.values()))
                     for too_many in islice(limits, bound + 1, len(reason) + 1):
                         if isinstance(model := meets.solve([-too_many], deadline), Model):
                             kept = {str(name) for name, chosen in encoding.variables.items() if model[chosen]}
@@ -188,9 +185,9 @@ def _refuted(clauses: Clauses, deadline: Deadline) -> Document:
 
 
 def _proved(clauses_for: Callable[[int], Clauses], bound: int, deadline: Deadline) -> tuple[int, Document]:
-    """The bound with its refutation, or a lower one if that takes too long. Time is kept for checking."""
+    """The bound with its refutation, or a lower one if that is out of reach. Time is kept for checking."""
     while bound > 1:
-        with suppress(Undecided):
+        with suppress(Undecided, LimitError):
             return bound, _refuted(clauses_for(bound), deadline.share(0.3))
         bound = bound * 3 // 4
     return bound, _refuted(clauses_for(bound), deadline)

@@ -15,6 +15,7 @@ from dlsym.core.deadline import Deadline
 from dlsym.core.errors import InputError, Undecided
 from dlsym.formats.schema import Schema
 from dlsym.formats.tables import read_sample
+from dlsym.kernel import changes
 from dlsym.logic import explanation
 
 LOANS = Path(__file__).parents[2] / "examples" / "loans.csv"
@@ -156,6 +157,12 @@ def test_a_search_cut_short_gives_checked_bounds_and_says_so(monkeypatch):
     found = dlsym.explain("if a & b then 1 elif c & d then 1 else 0", dict.fromkeys("abcd", 0))
     assert (len(found.reason), found.reason_bound, found.smallest) == (4, 1, False)
     assert "perhaps" in repr(found) and dlsym.check(found)
+
+
+def test_past_the_size_of_the_counter_the_bound_is_lower(monkeypatch):
+    monkeypatch.setattr(changes, "MAX_COUNTER", 20)
+    found = dlsym.explain(list_text([(name, 1) for name in "abcdef"], 0), dict.fromkeys("abcdef", 0))
+    assert (len(found.reason), found.reason_bound, found.smallest) == (6, 2, False)
 
 
 def test_no_time_at_all_is_undecided():
