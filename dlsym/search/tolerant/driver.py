@@ -33,13 +33,17 @@ def tolerant_list(
     deadline: Deadline,
     jobs: int,
     listener: Listener,
+    start: DecisionList | None = None,
 ) -> Outcome:
+    """`start` is a list to improve on."""
     if engine not in (Engine.AUTO, Engine.GREEDY):
         raise InputError(f"the {engine} engine finds only lists without errors; use auto or greedy")
     sample, whole = question.sample, whole_weights(weights)
     ratio = exact_penalty(penalty, len(sample) if whole is None else int(whole.sum()))
     ledger = Ledger(sample, question.bins, whole, question.measure, ratio, question.width, max_rules)
     search = Search(ledger, deadline)
+    if start is not None:
+        search.offer(start)
 
     def progress() -> Progress:
         return Progress(
@@ -49,7 +53,7 @@ def tolerant_list(
     def stop(work: int) -> bool:
         search.work = work
         listener(progress())
-        return ledger.bound == ledger.regret or deadline.passed
+        return ledger.bound == ledger.regret or deadline.passed or search.stale
 
     if not penalty and not stop(0):
         _try_exact_fit(search)
@@ -84,6 +88,7 @@ def _strategies(search: Search, engine: Engine, jobs: int) -> list[Strategy]:
         return [Strategy(anneal_rounds(search, 0, GREEDY_ROUNDS), for_lists)]
     proofs = []
     if (work := enumeration_work(search)) is not None:
+        search.proving = True
         proofs.append(Strategy(prove(search), lambda: 1.0, debt=work))
     seeds = range(max(1, jobs - len(proofs)))
     return [*(Strategy(anneal_rounds(search, seed), for_lists) for seed in seeds), *proofs]

@@ -58,7 +58,7 @@ def prove(search: Search) -> Steps[None]:
                 if len(attempt.witnesses) > attempt.size / 50:
                     caution += (0.9 - caution) / 3
     except (LimitError, Undecided):
-        return
+        search.proving = False
 
 
 def _next_bound(search: Search, slope: float, work: int) -> int:

@@ -10,6 +10,12 @@ class Search:
     def __init__(self, ledger: Ledger, deadline: Deadline) -> None:
         self.ledger, self.deadline = ledger, deadline
         self.work = self.improved_at = 0
+        self.proving = False
+
+    @property
+    def stale(self) -> bool:
+        """No proof is under way, and better lists have long stopped turning up."""
+        return not self.proving and self.work > 4 * self.improved_at + 5 * SECOND
 
     @property
     def quota(self) -> int:
