@@ -3,9 +3,9 @@
     python benchmarks/tolerant.py --data TABLES --corels PATH --time-limit 60
     python benchmarks/tolerant.py --million
 
-Tables are CSV files of 0/1 columns with the label last. Each solver has one core and the same terms. Times are
-CPU seconds: for dlsym with reading and checking but without imports and compiling, and for CORELS without
-reading. The exit status is 1 if CORELS has a better list, or if the two contradict each other.
+Tables are CSV files of 0/1 columns with the label last. Each solver has one core and the same terms. Times
+are CPU seconds after reading: for dlsym with checking, but without imports and compiling. The exit status
+is 1 if CORELS has a better list, or if the two contradict each other.
 """
 
 import argparse
@@ -30,14 +30,17 @@ WORKER = """
 import json, sys, time, dlsym, numpy as np
 table, penalty, limit = json.loads(sys.argv[1])
 dlsym.shortest([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0], penalty=0.01, jobs=1)
-y = None
 if table in ("yes-or-no", "numeric"):
     random = np.random.default_rng(0)
     x = random.random((1_000_000, 20), np.float32)
-    y = np.select([(x[:, 0] > 0.5) & (x[:, 1] > 0.5), x[:, 2] > 0.5, x[:, 3] > 0.5], [True, False, True], False)
-    table, y = x if table == "numeric" else x > 0.5, y ^ (random.random(len(y)) < 0.1)
+    high = x > 0.5
+    y = (high[:, 0] & high[:, 1] | high[:, 2] & ~high[:, 3]) ^ (random.random(len(x)) < 0.1)
+    x = x if table == "numeric" else high
+else:
+    cells = np.loadtxt(table, delimiter=",", skiprows=1, dtype=np.uint8)
+    x, y = cells[:, :-1].astype(bool), cells[:, -1]
 start = time.process_time()
-answer = dlsym.shortest(table, y, penalty=penalty, time_limit=limit, jobs=1)
+answer = dlsym.shortest(x, y, penalty=penalty, time_limit=limit, jobs=1)
 print(json.dumps([answer.status == "optimal", answer.cost, answer.lower_bound, time.process_time() - start]))
 """
 
@@ -74,10 +77,10 @@ def main() -> int:
 
 
 def compare(pairs: list[tuple[Run, Run]]) -> bool:
-    """An unfinished run counts as the time limit, which understates the ratio wherever only dlsym finishes."""
-    print(
-        f"Proved, of {len(pairs)}: dlsym {sum(a.proved for a, _ in pairs)}, CORELS {sum(b.proved for _, b in pairs)}."
-    )
+    """An unfinished run counts as the time limit. That understates the ratio where only dlsym finishes."""
+    ours, theirs = (sum(run.proved for run in runs) for runs in zip(*pairs, strict=True))
+    print(f"Proved, of {len(pairs)} cases: dlsym {ours}, CORELS {theirs}.")
+    print("The geometric mean of the speed-up, over the cases where CORELS needs a second or more:")
     slow = [(a, b) for a, b in pairs if b.seconds >= 1]
     for cases, chosen in {
         "all of them": slow,
@@ -86,9 +89,7 @@ def compare(pairs: list[tuple[Run, Run]]) -> bool:
     }.items():
         if chosen:
             ratio = statistics.geometric_mean(b.seconds / a.seconds for a, b in chosen)
-            print(
-                f"Where CORELS needs a second or more, over {cases} ({len(chosen)}): {ratio:.1f} times as fast."
-            )
+            print(f"  {ratio:.1f} on {cases} ({len(chosen)})")
     better, worse = (sum(sign * (b.cost - a.cost) > PRINTED for a, b in pairs) for sign in (1, -1))
     clashes = sum(b.proved and a.cost < b.cost - PRINTED for a, b in pairs)
     print(f"dlsym's list is better in {better} cases and worse in {worse}. Contradictions: {clashes}.")

@@ -181,3 +181,12 @@ def test_floats_stand_for_the_ratios_they_were_made_from():
 def test_bad_options_are_named(options, message):
     with pytest.raises(InputError, match=message):
         solve(noisy_sample(0, 6, 5), **{"penalty": 0.1} | options)
+
+
+def test_a_proof_too_large_for_the_memory_ends_with_a_lower_bound(monkeypatch):
+    monkeypatch.setattr("dlsym.search.tolerant.attempt.MAX_STATE_BYTES", 20_000)
+    monkeypatch.setattr("dlsym.search.tolerant.state.PATIENCE", 0)
+    sample, deadline = noisy_sample(3, 400, 10, noise=0.6), Deadline(60)
+    outcome = solve(sample, 0.004, deadline=deadline)
+    assert solve(sample, 0.004, engine=Engine.GREEDY).lower_bound < outcome.lower_bound < outcome.cost
+    assert not deadline.passed and kernel.check(outcome.certificate) == outcome.statement

@@ -6,7 +6,10 @@ links that relied on it are served again. Where the list beats such a link too, 
 with one more rule. A list that beats the first state is a better list for the whole table.
 """
 
+import math
+import mmap
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,14 +18,13 @@ from dlsym.core.bitsets import Bitsets, pack, unpack
 from dlsym.core.certificate import Document
 from dlsym.core.decision_list import DecisionList, Rule
 from dlsym.core.documents import packed
-from dlsym.core.errors import LimitError
 from dlsym.kernel.terms import Terms, weigh
 from dlsym.search.compiled.vectors import WORDS
 from dlsym.search.tolerant.compiled import covering
 from dlsym.search.tolerant.compiled.covering import EXPANDED, HELD, LINKS, STATES, Links, Probe, States
 from dlsym.search.tolerant.compiled.weighing import UNLIMITED, Pans, Scales
 
-MAX_LINKS = 12_000_000
+MAX_LINKS = 2**24
 MAX_STATE_BYTES = 2**27
 LAYERS = 16
 """At most about this many layers, however low the price of a rule."""
@@ -38,30 +40,28 @@ class Attempt:
     ) -> None:
         self.terms, self.scales, self.pans, self.caution = terms, scales, pans, caution
         words, sketch = terms.covers.shape[1], scales.sketches.shape[1]
-        # Memory that is never written to is never claimed.
-        room = MAX_STATE_BYTES // (8 * (words + sketch + 6) * WORDS) * WORDS
+        room = MAX_STATE_BYTES // (8 * (words + sketch + 10) * WORDS) * WORDS
         self.states = states = States(
-            sets=np.zeros((room, words), np.uint64),
-            bounds=np.zeros(room, np.int64),
-            rules=np.zeros(room, np.int64),
-            floors=np.zeros(room, np.int64),
-            spare=np.zeros(room, np.int64),
-            beaten=np.zeros(room, np.int64),
-            sketches=np.zeros((room // WORDS, covering.HEADER + sketch, WORDS), np.uint64),
+            sets=_reserved(np.uint64, room, words),
+            bounds=_reserved(np.int64, room),
+            rules=_reserved(np.int64, room),
+            floors=_reserved(np.int64, room),
+            spare=_reserved(np.int64, room),
+            beaten=_reserved(np.int64, room),
+            sketches=_reserved(np.uint64, room // WORDS, covering.HEADER + sketch, WORDS),
+            hints=_reserved(np.int32, room, covering.HINTS),
             counts=np.array([1, 0, 0]),
         )
         kinds = np.int32, np.int32, np.int64, np.float32, np.int32, np.bool_
-        self.links = Links(*(np.zeros(MAX_LINKS, kind) for kind in kinds))
-        hints = np.zeros((len(terms.covers), covering.HINTS), np.int32)
-        self.probe = Probe(
-            np.zeros(words, np.uint64), np.zeros(sketch, np.uint64), np.zeros(words, np.uint64), hints
-        )
+        self.links = Links(*(_reserved(kind, MAX_LINKS) for kind in kinds))
+        self.probe = Probe(*(np.zeros(size, np.uint64) for size in (words, sketch, words)))
         self.limited = max_rules is not None and (max_rules + 1) * scales.cheapest < bound
         states.sets[0], states.bounds[0] = pack(np.ones(len(scales.stakes), bool)), bound
         states.rules[0] = max_rules if self.limited else UNLIMITED
-        states.sketches[0, covering.HEADER :, 0] = pack(np.ones(len(scales.sketched), bool))
+        states.sketches[0, covering.HEADER :, 0] = pack(np.arange(64 * sketch) < len(scales.sketched))
         self.witnesses: dict[int, tuple[int, ...]] = {}
-        self.finished, self._quota, self._steps = False, 0, self._build()
+        self.finished = self.out_of_memory = False
+        self._quota, self._steps = 0, self._build()
 
     @property
     def bound(self) -> int:
@@ -72,10 +72,11 @@ class Attempt:
         return int(self.states.counts[STATES])
 
     def advance(self, quota: int) -> tuple[None, int]:
-        """Do about this much work, and return how much. Raise `LimitError` if the memory is spent."""
+        """Do about this much work, and return how much."""
         self.pans.work[0], self._quota = 0, quota
-        while not self.finished and self.pans.work[0] < quota:
-            self.finished = next(self._steps, True) or False
+        for _ in self._steps:
+            if self.pans.work[0] >= quota:
+                break
         return None, int(self.pans.work[0])
 
     def better_list(self) -> DecisionList | None:
@@ -105,7 +106,8 @@ class Attempt:
             first_state, first_link = counts[EXPANDED], counts[LINKS]
             while counts[EXPANDED] < counts[STATES]:
                 if counts[LINKS] + len(scales.prices) > MAX_LINKS:
-                    raise LimitError("the proof has too many links")
+                    self.out_of_memory = True
+                    return
                 covering.expand(scales, pans, states, links, self._quota)
                 yield
             waiting = np.concatenate([waiting, np.arange(first_link, counts[LINKS])])
@@ -116,11 +118,13 @@ class Attempt:
             yield from self._repair(set(beaten.tolist()), let_down)
             waiting = np.concatenate([waiting, *let_down])
             if not waiting.size:
+                self.finished = True
                 return
             queue, waiting = self._next_layer(waiting)
             while queue.size:
                 if self.size == len(states.bounds):
-                    raise LimitError("the proof has too many states")
+                    self.out_of_memory = True
+                    return
                 served = covering.serve(
                     scales, pans, states, links, self.probe, queue, self.caution, self._quota
                 )
@@ -133,8 +137,11 @@ class Attempt:
         needs, rules = self.states.bounds[sources] - self.links.paid[waiting], self.states.rules[sources]
         depth = max(self.scales.cheapest, self.bound // LAYERS, 1)
         now = rules == rules.max() if self.limited else needs > (needs.max() - 1) // depth * depth
-        self.pans.work[0] += 10 * len(waiting) + 100 * np.count_nonzero(now) + 100_000
-        return waiting[now][np.lexsort((self.links.sizes[waiting[now]], -needs[now]))], waiting[~now]
+        layer, needs = waiting[now], needs[now]
+        self.pans.work[0] += 10 * len(waiting) + 40 * len(layer) + 100_000
+        # One key with the link in its lowest bits sorts many times faster than three keys.
+        keys = _graded(needs.max() - needs) << 43 | _graded(self.links.sizes[layer]) << 24 | layer
+        return np.sort(keys) % MAX_LINKS, waiting[~now]
 
     def _repair(self, beaten: set[int], let_down: list[Ids]) -> Iterator[None]:
         states, links = self.states, self.links
@@ -178,3 +185,14 @@ class Attempt:
         member = unpack(groups, len(losses))
         labels = np.argmin([np.bincount(fired, loss * member, len(terms) + 1) for loss in losses.T], axis=0)
         return labels.tolist(), losses[np.arange(len(losses)), labels[fired]]
+
+
+def _graded(values: NDArray[Any]) -> NDArray[np.int64]:
+    """Numbers that are not negative, scaled to 18 bits."""
+    return (values * (2**18 / (float(values.max()) + 1))).astype(np.int64)
+
+
+def _reserved(kind: type[np.generic], *shape: int) -> NDArray[Any]:
+    """Zeros that start on a cache line, and take up memory only as they are written to."""
+    pages = mmap.mmap(-1, math.prod(shape) * np.dtype(kind).itemsize, access=mmap.ACCESS_COPY)
+    return np.frombuffer(pages, kind).reshape(shape)

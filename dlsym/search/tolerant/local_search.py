@@ -6,7 +6,7 @@ at ever lower temperatures, and at last the whole table does.
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import count
+from itertools import count, tee
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ from dlsym.kernel.claims.tolerant import Ledger
 from dlsym.kernel.vocabulary import threshold
 from dlsym.search.schedule import Steps, together
 from dlsym.search.tolerant.compiled import growing
-from dlsym.search.tolerant.compiled.annealing import BEST, CURRENT, Lists, anneal
+from dlsym.search.tolerant.compiled.annealing import BEST, Lists, anneal
 from dlsym.search.tolerant.compiled.growing import Scratch, Table
 from dlsym.search.tolerant.state import Search
 
@@ -123,11 +123,12 @@ class Annealer:
 
 def anneal_rounds(search: Search, seed: int, rounds: int | None = None) -> Steps[None]:
     ledger, random = search.ledger, np.random.default_rng(seed)
-    ladder = list(_ladder(ledger, random))
+    rungs = _ladder(ledger, random)
     for turn in count() if rounds is None else range(rounds):
         moves = FIRST_MOVES * 2 ** min(turn, 4 + turn // 3)
         # Every other round forgets the best list, which may lie in the wrong valley.
         found = ledger.best if turn % 2 == 0 else DecisionList((), ledger.best.default)
+        ladder, rungs = tee(rungs)
         for rung, annealer in enumerate(ladder):
             annealer.load(found)
             price = annealer.table.rule_price + annealer.table.literal_price
@@ -142,8 +143,6 @@ def anneal_rounds(search: Search, seed: int, rounds: int | None = None) -> Steps
                     quota -= annealer.scratch.work[0]
                 if annealer.lists.costs[BEST] < before:
                     search.offer(found := annealer.best())
-            if annealer.lists.costs[CURRENT] == 0:
-                break
 
 
 def _ladder(ledger: Ledger, random: np.random.Generator) -> Iterator[Annealer]:

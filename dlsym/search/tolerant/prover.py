@@ -5,6 +5,7 @@ that a checked bound is always at hand, and the best list's regret is tried as s
 """
 
 import math
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -35,30 +36,35 @@ def enumeration_work(search: Search) -> int | None:
 
 
 def prove(search: Search) -> Steps[None]:
+    with suppress(LimitError, Undecided):
+        yield from _attempts(search)
+    search.proving = False
+
+
+def _attempts(search: Search) -> Steps[None]:
     ledger = search.ledger
-    try:
-        scales, pans = scales_for(ledger.terms)
-        caution, slope, work, last = FIRST_CAUTION, 0.0, 0, ledger.bound
-        while ledger.bound < ledger.regret:
-            bound = _next_bound(search, slope, work)
-            attempt = Attempt(ledger.terms, scales, pans, bound, ledger.max_rules, caution)
-            spent = 0
-            # A slightly better list is no reason to start again, as the attempt will come upon it itself.
-            while not attempt.finished and (attempt.bound - ledger.regret) * slope < 1:
-                yield from together(partial(attempt.advance, search.quota))
-                spent += int(pans.work[0])
-                if attempt.bound < ledger.regret and (found := attempt.better_list()):
-                    search.offer(found)
-            if attempt.finished:
-                if found := attempt.better_list():
-                    search.offer(found)
-                ledger.admit_invariant(attempt.proof(), search.deadline)
-                slope = math.log(max(spent / max(work, 1), 1.5)) / max(bound - last, 1) if work else 0.0
-                work, last = spent, bound
-                if len(attempt.witnesses) > attempt.size / 50:
-                    caution += (0.9 - caution) / 3
-    except (LimitError, Undecided):
-        search.proving = False
+    scales, pans = scales_for(ledger.terms)
+    caution, slope, last_work, too_high = FIRST_CAUTION, 0.0, 0, ledger.regret + 1
+    while ledger.bound < ledger.regret:
+        if (bound := _next_bound(search, slope, last_work)) >= too_high:
+            bound = (ledger.bound + too_high) // 2
+            if (bound - ledger.bound) * slope < 0.3:
+                return
+        attempt, work = Attempt(ledger.terms, scales, pans, bound, ledger.max_rules, caution), 0
+        # A slightly better list is no reason to start again, as the attempt will come upon it itself.
+        while not (attempt.finished or attempt.out_of_memory) and (attempt.bound - ledger.regret) * slope < 1:
+            yield from together(partial(attempt.advance, search.quota))
+            work += int(pans.work[0])
+            if attempt.bound < ledger.regret and (found := attempt.better_list()) is not None:
+                search.offer(found)
+        if attempt.finished:
+            slope = math.log(max(work / last_work, 1.5)) / (bound - ledger.bound) if last_work else 0.0
+            last_work = work
+            if len(attempt.witnesses) > attempt.size / 50:
+                caution += (0.9 - caution) / 3
+            ledger.admit_invariant(attempt.proof(), search.deadline)
+        elif attempt.out_of_memory:
+            too_high = bound
 
 
 def _next_bound(search: Search, slope: float, work: int) -> int:

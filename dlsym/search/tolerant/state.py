@@ -5,6 +5,8 @@ from dlsym.core.decision_list import DecisionList
 from dlsym.kernel.claims.tolerant import Ledger
 from dlsym.search.schedule import SECOND
 
+PATIENCE = 5 * SECOND
+
 
 class Search:
     def __init__(self, ledger: Ledger, deadline: Deadline) -> None:
@@ -15,7 +17,7 @@ class Search:
     @property
     def stale(self) -> bool:
         """No proof is under way, and better lists have long stopped turning up."""
-        return not self.proving and self.work > 4 * self.improved_at + 5 * SECOND
+        return not self.proving and self.work > 4 * self.improved_at + PATIENCE
 
     @property
     def quota(self) -> int:

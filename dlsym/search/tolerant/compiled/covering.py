@@ -5,7 +5,7 @@ groups is far worse than they need. So a state that nearly serves a link gives u
 way, as long as a greedy list still does not come near its bound. One state then serves dozens of links.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from dlsym.search.tolerant.compiled.lanes import at_most, ones, plus
 from dlsym.search.tolerant.compiled.weighing import (
     COVERED,
     FINISH,
+    HALF,
     PAID,
     UNLIMITED,
     Pans,
@@ -28,20 +29,21 @@ from dlsym.search.tolerant.compiled.weighing import (
 STATES, EXPANDED, LINKS = range(3)
 HELD, DEFAULT = -2, -1
 FINE = 6
-"""The index counts in grains, with this many binary places."""
+"""Sketches are compared in grains, with this many binary places."""
 LEVEL, REACH = 0, 1
 HEADER = 2
 HINTS = 8
-WINDOW = 2**12
-"""The blocks of the index, from the newest back, in which a target is sought."""
+WINDOW = 2**10
+"""The blocks of sketches, from the newest back, in which a target is sought. More would leave the cache."""
 
 
 class States(NamedTuple):
     """`counts` has the number of states, of those expanded, and of links.
 
-    `sketches[block, :, lane]` holds a state's bound, that plus the excess it will absorb, and then its sketch.
+    `sketches[block, :, lane]` holds a state's bound, that plus the excess it will absorb, and its sketch.
     Until it is expanded, a state may lose `spare` in stakes before greedy must again stay above its `floor`.
     `beaten` is HELD, or how a state's bound was beaten: by a DEFAULT, or by that term and a default.
+    `hints` are the latest targets of its links, which often serve the next one too.
     """
 
     sets: Array
@@ -51,6 +53,7 @@ class States(NamedTuple):
     spare: Array
     beaten: Array
     sketches: Array
+    hints: Array
     counts: Array
 
 
@@ -66,12 +69,11 @@ class Links(NamedTuple):
 
 
 class Probe(NamedTuple):
-    """What a link leaves, its sketch, room for a shrunken state, and each term's last targets."""
+    """The groups that a link leaves, their sketch, and room for a shrunken state."""
 
     groups: Array
     sketch: Array
     shrunk: Array
-    hints: Array
 
 
 @entry_point
@@ -133,11 +135,11 @@ def serve(
             probe.sketch[w] = (
                 states.sketches[source // WORDS, HEADER + w, source % WORDS] & ~scales.sketches[term, w]
             )
-        target = _nearest(scales, pans, states, probe, term, need, rules)
+        target = _nearest(scales, pans, states, probe, source, need, rules)
         if target < 0 or not _made_to_serve(scales, pans, states, probe, target, need, strict):
             target = _new_state(scales, pans, states, probe, need, rules, max(caution, strict * 1.0))
         links.targets[link] = target
-        _remember(probe.hints[term], target)
+        _remember(states.hints[source], target)
     return len(queue)
 
 
@@ -149,22 +151,23 @@ def _excess(scales: Scales, states: States, probe: Probe, state: int, need: int)
 
 @in_place
 def _nearest(
-    scales: Scales, pans: Pans, states: States, probe: Probe, term: int, need: int, rules: int
+    scales: Scales, pans: Pans, states: States, probe: Probe, source: int, need: int, rules: int
 ) -> int:
     """A state that serves the link, or else the one that seems to come nearest within its reach, or -1."""
-    count, index, sketch = states.counts[STATES], states.sketches, probe.sketch
-    pans.work[0] += 100 + 2 * len(scales.planes)
-    for hint in probe.hints[term]:
+    count, sketches, sketch = states.counts[STATES], states.sketches, probe.sketch
+    pans.work[0] += 200 + 8 * len(scales.planes)
+    for hint in states.hints[source]:
         if states.rules[hint] >= rules and _excess(scales, states, probe, hint, need) <= 0:
             return int(hint)
     level = splat(np.uint64(need / scales.grain * 2**FINE))
     nearest, gap, newest = -1, np.uint64(2**40), (count - 1) // WORDS
     for block in range(newest, max(newest - WINDOW, -1), -1):
-        beyond = splat(NONE)
-        for w in range(len(sketch)):
-            beyond = plus(beyond, ones(load(index, (block, HEADER + w, 0)) & ~splat(sketch[w])))
-        wanted, offered = plus(beyond << splat(np.uint64(FINE)), level), load(index, (block, LEVEL, 0))
-        lanes = at_most(wanted, load(index, (block, REACH, 0))) & at_most(wanted, plus(offered, splat(gap)))
+        beyond = _beyond(sketches, block, sketch, 0)
+        if len(sketch) > HALF:
+            beyond = plus(beyond, _beyond(sketches, block, sketch, HALF))
+        wanted, offered = plus(beyond << splat(np.uint64(FINE)), level), load(sketches, (block, LEVEL, 0))
+        lanes = at_most(wanted, load(sketches, (block, REACH, 0)))
+        lanes &= at_most(wanted, plus(offered, splat(gap)))
         while lanes:
             lane, lanes = lowest_bit(lanes), without_lowest(lanes)
             state = WORDS * block + lane
@@ -178,6 +181,17 @@ def _nearest(
                 nearest, gap = state, short
     pans.work[0] += min(newest, WINDOW) * (len(sketch) + 2)
     return nearest
+
+
+@in_place
+def _beyond(sketches: Array, block: int, sketch: Array, start: int) -> Any:
+    """For eight states, the bits that they have and the sketch lacks, in one half of it."""
+    counts = splat(NONE)
+    for w in range(HALF):
+        counts = plus(
+            counts, ones(load(sketches, (block, HEADER + start + w, 0)) & ~splat(sketch[start + w]))
+        )
+    return counts
 
 
 @in_place
@@ -205,7 +219,7 @@ def _made_to_serve(
             - states.floors[state]
         )
     if spare < 0:
-        _set_reach(scales, states, state, 0.7 * excess)
+        _set_reach(scales, states, state, excess / 2)
         return False
     states.spare[state] = spare
     copy(shrunk, states.sets[state])

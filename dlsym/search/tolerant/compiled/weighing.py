@@ -18,7 +18,8 @@ from dlsym.search.compiled.sets import NONE, Array, copy
 from dlsym.search.compiled.vectors import WORDS, load, popcount, splat, store
 from dlsym.search.tolerant.compiled.lanes import ones, plus
 
-SKETCH_BITS = 512
+HALF = 4
+"""A sketch has this many words, or twice as many."""
 UNLIMITED = 2**31 - 1
 
 
@@ -57,7 +58,7 @@ def scales_for(terms: Terms) -> tuple[Scales, Pans]:
     stakes, quantum = losses.max(axis=1), int(np.gcd.reduce(losses, axis=None))
     channels = [_planes(weights // quantum) for weights in (*losses.T, stakes)]
     padded = np.pad(covers, ((0, -len(covers) % WORDS), (0, 0)))
-    bits = min(SKETCH_BITS, int(stakes.sum()) // quantum)
+    bits = min(2 * 64 * HALF, int(stakes.sum()) // quantum)
     grain = float(stakes.sum() / bits)
     sketched = np.searchsorted(np.cumsum(stakes), (np.arange(bits) + 0.5) * grain)
     octets = covers.view(np.uint8)
@@ -65,6 +66,7 @@ def scales_for(terms: Terms) -> tuple[Scales, Pans]:
     sketches = np.concatenate(
         [pack(chunk[:, sketched >> 3] & (1 << (sketched & 7)).astype(np.uint8)) for chunk in chunks]
     )
+    sketches = np.pad(sketches, ((0, 0), (0, -sketches.shape[1] % HALF)))
     scales = Scales(
         covers=covers,
         blocks=np.ascontiguousarray(padded.reshape(-1, WORDS, covers.shape[1]).transpose(0, 2, 1)),
@@ -116,6 +118,7 @@ def weigh_terms(scales: Scales, pans: Pans, groups: Array) -> int:
                 vector = plus(vector, counts << splat(active[i, 2]))
             store(sums, (channel, WORDS * block), vector)
         pans.work[0] += (count + WORDS) * len(scales.blocks)
+    pans.work[0] += 2 * (classes + 2) * len(scales.prices)
     default = totals[0]
     for term in range(len(scales.prices)):
         pays[PAID, term] = np.int64(sums[0, term])
