@@ -10,7 +10,7 @@ from dlsym.search.state import Search
 
 _CONFLICT = SECOND // 25_000  # About the work that one conflict takes.
 _FIRST_CONFLICTS, _MOST_CONFLICTS = 2000, 2**31
-_TINY_GROUPS, _FEW_RULES, _FEW_CLASSES, _FEW_LEVELS = 24, 6, 3, 32
+_TINY_GROUPS, _FEW_RULES, _FEW_CLASSES, _FEW_LEVELS = 24, 8, 3, 32
 
 
 def quick_try(search: Search) -> None:
