@@ -1,11 +1,11 @@
 """A proof by landmarks that no list within a budget fits.
 
-A rule is applicable on a set R of groups if it has a good group in R and no bad one. If some group of R does
-not allow the default, then a list that fits has a first rule that touches R, and that rule is applicable
-on R. So the rules applicable on R are a landmark: every solution holds one of them.
+A rule is applicable on a set R of groups if it has a good group in R and no bad one. If R is mixed, no
+default suits all of it. So a list that fits has a first rule that touches R, which is applicable on R.
+The rules applicable on a mixed set are therefore a landmark: every solution, whatever its default, holds one.
 
-A node claims that no live rules within its budget complete its taken rules to a list with its default. The
-proof starts with one node for each default, and ends when its steps have closed every node.
+A node claims that no live rules within its budget complete its taken rules to a list. The proof starts with
+the node that has taken nothing, and ends when its steps have closed every node.
 
 Bound. Give landmarks weights u ≥ 0, and the budget a price μ ≥ 0. A rule's load is the weight of the
 landmarks that hold it. A completion S has Σu ≤ Σ_S load, and so
@@ -40,7 +40,6 @@ Positions = NDArray[np.int32]
 
 
 class Node(NamedTuple):
-    default: int
     budget: int
     taken: Positions
     live: Positions
@@ -57,15 +56,15 @@ class Step(NamedTuple):
 class Refutation:
     """The proof so far. It grows by pieces, each of which works on one open node and those it spawns.
 
-    A node's name is (piece, number). Piece 0 holds the roots, numbered by default. In a later piece, the
-    node it starts from has number 0, and each branch gives out the next number.
+    A node's name is (piece, number). The root is (0, 0), and pieces count from 1. Within a piece, the node
+    it starts from has number 0, and each branch gives out the next number.
     """
 
     def __init__(self, rules: Rules, budget: int) -> None:
         self.rules, self.budget = rules, budget
         self.pieces: list[Document] = []
         live = np.flatnonzero(rules.cost <= budget).astype(np.int32)
-        self.open = {(0, d): Node(d, budget, live[:0], live) for d in range(len(rules.groups.classes))}
+        self.open = {(0, 0): Node(budget, live[:0], live)}
 
     def extend(self, document: Document) -> None:
         """Check a piece. If it is refused, the proof stays as it was."""
@@ -73,7 +72,7 @@ class Refutation:
         require(name in self.open, "a piece of the proof starts from a node that is not open")
         piece = _Piece(self.rules, self.open[name], document)
         nodes, numbers = {0: piece.start}, 1
-        held = sum(len(node.live) for (origin, _), node in self.open.items() if origin)
+        held = sum(len(node.live) for node in self.open.values())
         for step in piece.steps(document):
             require(step.node in nodes, "a step acts on a node that is not open")
             node = nodes.pop(step.node)
@@ -104,8 +103,8 @@ class _Piece:
         if len(words) % len(self.everything):
             raise Malformed("the row sets of a piece of the proof are cut short")
         sets = words.reshape(-1, len(self.everything)) & self.everything
-        goal = pack(~rules.groups.allowed[:, node.default])
-        require((sets & goal).any(axis=1).all(), "all the rows of a landmark allow the default")
+        for outside in pack(~rules.groups.allowed.T):
+            require((sets & outside).any(axis=1).all(), "all the rows of a landmark allow one label")
         _afford(len(sets) * len(self.ids))
         self.landmarks = self._applicable(sets, len(rules.groups))
 
@@ -144,7 +143,7 @@ class _Piece:
         spared = beyond.any(axis=1) | (cost < self.cost[rule])
         budget = node.budget - int(self.cost[rule])
         affordable = node.live[(cost <= budget) & (node.live != rule)]
-        taking = Node(node.default, budget, np.append(node.taken, rule), affordable)
+        taking = Node(budget, np.append(node.taken, rule), affordable)
         return node._replace(live=node.live[spared]), taking
 
     def _rest(self, node: Node) -> Bitsets:

@@ -44,7 +44,7 @@ def widen_beam(search: Search, catalogues: Catalogues) -> Steps[None]:
 class _Beam:
     def __init__(self, search: Search, catalogue: Catalogue, incidence: Bitsets, width: int) -> None:
         self._search, self._catalogue, self._incidence, self._width = search, catalogue, incidence, width
-        self._outside = pack(~search.groups.allowed.T)
+        self._outside = catalogue.problem.outside
         self._majority = pack(search.groups.allowed.argmax(axis=1) == np.arange(len(self._outside))[:, None])
         self._parents: list[int] = []
         self._rules: list[int] = []
@@ -58,8 +58,8 @@ class _Beam:
             self._parents += states.parent.tolist()
             self._rules += states.rule.tolist()
             if not others.all():
-                state, default = np.argwhere(others == 0)[0].tolist()
-                self._search.offer(self._catalogue.ordered(self._path(first + state), default))
+                finished = first + int(others.min(axis=1).argmin())
+                self._search.offer(self._catalogue.ordered(self._path(finished)))
                 return
             batch = max(1, self._search.quota // (self._incidence.size // 4))
             for i in range(0, len(others), batch):

@@ -35,35 +35,33 @@ class Catalogue(NamedTuple):
     @classmethod
     def of(cls, part: Part, rules: Rules) -> "Catalogue":
         unit = float(np.median(rules.cost)) if len(rules.cost) else 1.0
-        return cls(
-            part, rules, Problem(rules.good, rules.bad, rules.cost, pack(np.ones(len(part), bool)), unit)
-        )
+        everything, outside = pack(np.ones(len(part), bool)), pack(~rules.groups.allowed.T)
+        return cls(part, rules, Problem(rules.good, rules.bad, rules.cost, everything, outside, unit))
 
-    def node(self, default: int, budget: int, taken: Chosen, live: NDArray[Any]) -> Node:
+    def node(self, budget: int, taken: Chosen, live: NDArray[Any]) -> Node:
         """A node whose relaxation starts from nothing."""
-        rules, goal = np.concatenate([taken, live], dtype=np.int32), self._goal(default)
-        pool = Pool(np.zeros((0, len(goal)), np.uint64), np.zeros(0, np.float32), np.zeros(0, np.int64))
-        return Node(0, budget, len(taken), goal, rules, np.zeros(len(rules), np.float32), pool)
+        rules = np.concatenate([taken, live], dtype=np.int32)
+        pool = Pool(self.rules.good[:0], np.zeros(0, np.float32), np.zeros(0, np.int64))
+        return Node(0, budget, len(taken), rules, np.zeros(len(rules), np.float32), pool)
 
-    def sequence(
-        self, chosen: Chosen, default: int, random: np.random.Generator | None = None
-    ) -> tuple[Chosen, Bitsets]:
-        """Rivest's learner on rules that complete a list: those it uses, in order, and the rows of each.
+    def sequence(self, chosen: Chosen, random: np.random.Generator | None = None) -> tuple[Chosen, Bitsets]:
+        """Rivest's learner on rules that make a list: those it uses, and the rows of each and of the default.
 
         It takes the rule that decides most rows, or with `random` any that is applicable.
         """
         good, bad, rest = self.rules.good[chosen], self.rules.bad[chosen], self.problem.everything
-        goal, order, decided = self._goal(default), [], []
-        while (rest & goal).any():
+        order, decided = [], []
+        while (rest & self.problem.outside).any(axis=1).all():
             ready = np.flatnonzero((good & rest).any(axis=1) & ~(bad & rest).any(axis=1))
             order.append(ready[random.integers(len(ready)) if random else sizes(good[ready] & rest).argmax()])
             decided.append(good[order[-1]] & rest)
             rest = rest ^ decided[-1]
-        return chosen[order], np.array(decided, np.uint64).reshape(-1, len(rest))
+        return chosen[order], np.array([*decided, rest])
 
-    def ordered(self, chosen: Chosen, default: int) -> DecisionList:
-        rules = tuple(map(self.rules.spell, self.sequence(chosen, default)[0].tolist()))
-        return DecisionList(rules, self.rules.groups.classes[default])
+    def ordered(self, chosen: Chosen) -> DecisionList:
+        rules, decided = self.sequence(chosen)
+        default = sizes(decided[-1] & self.problem.outside).argmin()
+        return DecisionList(tuple(map(self.rules.spell, rules.tolist())), self.rules.groups.classes[default])
 
     def matching(self, decision_list: DecisionList) -> Chosen | None:
         """For each rule of a list that fits, the cheapest one here that can replace it, if any can."""
@@ -80,9 +78,6 @@ class Catalogue(NamedTuple):
                 chosen.append(able[0])
                 rest = rest & ~self.rules.good[able[0]]
         return np.array(chosen, np.int32)
-
-    def _goal(self, default: int) -> Bitsets:
-        return pack(~self.rules.groups.allowed[:, default])
 
 
 class Catalogues:

@@ -11,7 +11,7 @@ import numpy as np
 from dlsym.core.decision_list import DecisionList
 from dlsym.kernel.landmarks import Refutation
 from dlsym.search.catalogue import AFFORDABLE, CHEAP, Catalogue, Catalogues
-from dlsym.search.roots import Roots
+from dlsym.search.root import Root
 from dlsym.search.schedule import SECOND, Steps
 from dlsym.search.state import Part, Search
 
@@ -29,17 +29,17 @@ def prove(search: Search, catalogues: Catalogues) -> Steps[None]:
     else:
         catalogue = Catalogue.of(search.ledger.evidence(unfinished)["groups"], unfinished.rules)
     while catalogue is not None and not search.solved:
-        roots = Roots(search, catalogue)
-        yield from roots.climb()
+        root = Root(search, catalogue)
+        yield from root.climb()
         if search.solved:
             return
-        if can_grow and roots.value > _WORTH_GROWING * previous:
-            larger = _larger_catalogue(search, catalogues, catalogue.part, roots.value)
-            previous, can_grow = roots.value, larger is not None
+        if can_grow and root.value > _WORTH_GROWING * previous:
+            larger = _larger_catalogue(search, catalogues, catalogue.part, root.value)
+            previous, can_grow = root.value, larger is not None
             if larger is not None:
                 catalogue = larger
                 continue
-        spurious, unfinished = (yield from _deepen(search, roots, unfinished)), None
+        spurious, unfinished = (yield from _deepen(search, root, unfinished)), None
         if spurious is None:
             return
         misfits = search.hardest(max(8, len(catalogue.part) // 4), search.groups.misfits(spurious))
@@ -71,13 +71,13 @@ def _larger_catalogue(search: Search, catalogues: Catalogues, part: Part, bound:
     return None
 
 
-def _deepen(search: Search, roots: Roots, unfinished: Refutation | None) -> Steps[DecisionList | None]:
+def _deepen(search: Search, root: Root, unfinished: Refutation | None) -> Steps[DecisionList | None]:
     """Refute ever larger budgets. Return a list that fits only the part, if one stands in the way."""
     stride, last = 1, 0
     while not search.solved:
         refuted = search.ledger.lower_bound - 1
         budget = search.cost - 1 if refuted + 2 * stride >= search.cost - 1 else refuted + stride
-        tree = roots.tree(unfinished or Refutation(roots.rules, budget))
+        tree = root.tree(unfinished or Refutation(root.rules, budget))
         search.tree, unfinished, budget = tree.refutation, None, tree.refutation.budget
         yield from tree.grow()
         if tree.overgrown:

@@ -1,7 +1,7 @@
 """Refuting one budget: the tree is explored in pieces, and the kernel checks each as it arrives."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
 from typing import NamedTuple
@@ -29,7 +29,6 @@ class _Branch(NamedTuple):
     """An open node, under the name that the kernel has for it."""
 
     name: tuple[int, int]
-    default: int
     node: Node
 
 
@@ -46,7 +45,7 @@ def explore_piece(problem: Problem, node: Node, quota: int, seed: int) -> Explor
     record = Record(
         np.empty((_STEPS, 4), np.int64),
         np.empty((_TERMS, 2), np.int16),
-        np.empty((_SETS, len(node.goal)), np.uint64),
+        np.empty((_SETS, len(problem.everything)), np.uint64),
         np.zeros(5, np.int64),
     )
     unnamed = node.pool._replace(name=np.full_like(node.pool.name, -1))
@@ -64,21 +63,17 @@ def explore_piece(problem: Problem, node: Node, quota: int, seed: int) -> Explor
 class Tree:
     """`found` is a list within the budget for the catalogue's groups, once one is met."""
 
-    def __init__(
-        self, search: Search, catalogue: Catalogue, refutation: Refutation, warm: Sequence[Node]
-    ) -> None:
-        """`warm` has, for each default, a root over all rules from which the relaxations start."""
+    def __init__(self, search: Search, catalogue: Catalogue, refutation: Refutation, root: Node) -> None:
+        """The relaxation of each open node starts from that of `root`, in which all rules are live."""
         self.refutation, self.work = refutation, 0
         self.found: DecisionList | None = None
         self._search, self._catalogue = search, catalogue
         self._bytes = sum(map(_size, refutation.pieces))
         self._waiting: list[_Branch] = []
-        for name, (default, budget, taken, live) in refutation.open.items():
-            rules, root = np.concatenate([taken, live]), warm[default]
+        for name, (budget, taken, live) in refutation.open.items():
+            rules = np.concatenate([taken, live])
             node = root._replace(budget=budget, taken=len(taken), rules=rules, x=root.x[rules])
-            self._waiting.append(_Branch(name, default, node))
-        # A list is likeliest under the default that is cheapest in the relaxation, so that goes on top.
-        self._waiting.sort(key=lambda branch: -float(warm[branch.default].x @ catalogue.rules.cost))
+            self._waiting.append(_Branch(name, node))
 
     @property
     def overgrown(self) -> bool:
@@ -127,11 +122,11 @@ class Tree:
         piece, left, complete, work = explored
         self.work += work
         if complete and self._wanted:
-            self.found = self._catalogue.ordered(left[-1].rules[: left[-1].taken], branch.default)
+            self.found = self._catalogue.ordered(left[-1].rules[: left[-1].taken])
         elif self._wanted:
             self.refutation.extend({"piece": branch.name[0], "node": branch.name[1], **piece})
             origin = len(self.refutation.pieces)
-            self._waiting += [_Branch((origin, node.number), branch.default, node) for node in left]
+            self._waiting += [_Branch((origin, node.number), node) for node in left]
             self._bytes += _size(piece)
             if not self.refutation.open:
                 self._search.ledger.admit_landmarks(self.refutation)

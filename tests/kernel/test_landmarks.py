@@ -42,12 +42,12 @@ def branch(taken, node=0):
     return node, taken, 0, {}
 
 
-def piece(*steps, default=0):
+def piece(*steps):
     nodes, rules, prices, weights = zip(*steps, strict=True)
     sets = [rows for step in weights for rows in step]
     return {
         "piece": 0,
-        "node": default,
+        "node": 0,
         "nodes": list(nodes),
         "rules": list(rules),
         "prices": list(prices),
@@ -64,18 +64,28 @@ def after(budget, *steps, rules=XOR):
     return {number: node for (origin, number), node in refutation.open.items() if origin}
 
 
-def test_two_disjoint_landmarks_refute_one_rule_but_not_two():
-    assert not after(1, bound({0b0010: 1, 0b0100: 1}))
-    assert len(after(2, bound({0b0010: 1, 0b0100: 1}))) == 1
+SIDES = dict.fromkeys([0b0011, 0b0101, 0b1010, 0b1100], 1)
+"""The four edges of the square. A rule that covers one corner is in two of their landmarks."""
+
+
+def test_four_landmarks_refute_one_rule_but_not_two():
+    assert not after(1, bound(SIDES, price=2))
+    assert len(after(2, bound(SIDES, price=2))) == 1
 
 
 def test_a_tight_bound_drops_exactly_the_rules_outside_its_landmarks():
-    [node] = after(2, bound({0b0010: 1, 0b0100: 1})).values()
-    assert set(node.live) == set(np.flatnonzero(XOR.labels == 1))
+    [node] = after(1, bound({0b1111: 1})).values()
+    assert set(node.live) == {i for i in range(len(XOR.cost)) if len(XOR.spell(i).term) == 2}
 
 
 def test_a_low_price_is_paid_for_by_the_overloaded_rules():
-    assert after(2, bound({0b0010: 5, 0b0100: 5}, price=1))
+    assert after(2, bound(SIDES, price=1))
+
+
+def test_a_proof_that_forgets_a_default():
+    """Two rules for 1 are needed under the default 0, but that says nothing of the default 1."""
+    with pytest.raises(Refusal, match="allow one label"):
+        after(1, bound({0b0010: 1, 0b0100: 1}))
 
 
 def test_a_branch_forbids_what_its_rule_dominates_and_spends_the_budget():
@@ -95,14 +105,14 @@ def test_a_branch_spares_a_dominated_rule_that_is_cheaper():
 @pytest.mark.parametrize(
     ("steps", "reason"),
     [
-        ([bound({0b1001: 1})], "allow the default"),
-        ([bound({0: 1})], "allow the default"),
-        ([bound({1 << 40: 1})], "allow the default"),
-        ([bound({0b0010: -1})], "negative"),
-        ([bound({0b0010: 1}, price=-1)], "negative"),
-        ([bound({0b0010: 2**62, 0b0100: 2**62})], "overflow"),
-        ([bound({0b0010: 1}, price=2**62)], "overflow"),
-        ([branch(rule("~x1 & x2 then 1")), bound({0b0010: 1}, node=1)], "taken rule"),
+        ([bound({0b1001: 1})], "allow one label"),
+        ([bound({0: 1})], "allow one label"),
+        ([bound({1 << 40: 1})], "allow one label"),
+        ([bound({0b0011: -1})], "negative"),
+        ([bound({0b0011: 1}, price=-1)], "negative"),
+        ([bound({0b0011: 2**62, 0b0101: 2**62})], "overflow"),
+        ([bound({0b0011: 1}, price=2**62)], "overflow"),
+        ([branch(rule("~x1 & x2 then 1")), bound({0b0011: 1}, node=1)], "taken rule"),
         ([branch(0), branch(0)], "not live"),
         ([branch(0), branch(0, node=1)], "not live"),
         ([branch(len(XOR.cost))], "not live"),
@@ -113,7 +123,7 @@ def test_false_steps(steps, reason):
     refutation = Refutation(XOR, 2)
     with pytest.raises(Refusal, match=reason):
         refutation.extend(piece(*steps))
-    assert (len(refutation.open), refutation.pieces) == (2, [])
+    assert (len(refutation.open), refutation.pieces) == (1, [])
 
 
 def test_a_rule_beyond_the_budget_cannot_be_taken():

@@ -90,11 +90,9 @@ def test_a_dropped_last_piece():
     refused(certificate, "leaves a node open")
 
 
-def test_a_dropped_default():
+def test_a_piece_given_twice():
     certificate = proved(MAJORITY)
-    pieces = certificate.evidence["bound"]["pieces"]
-    assert [piece["piece"] for piece in pieces] == [0, 0]
-    pieces[1] = pieces[0]
+    certificate.evidence["bound"]["pieces"] *= 2
     refused(certificate, "starts from a node that is not open")
 
 

@@ -17,7 +17,7 @@ from dlsym.search.schedule import Workers
 from dlsym.search.shortest import shortest_list
 
 RANDOM = np.random.default_rng(3)
-X, Y = RANDOM.integers(2, size=(48, 7)), RANDOM.integers(2, size=48)
+X, Y = RANDOM.integers(2, size=(60, 7)), RANDOM.integers(2, size=60)
 QUESTION = Question(Sample.boolean([f"x{i + 1}" for i in range(7)], X, Y), Measure.SIZE, None, False)
 
 

@@ -39,7 +39,6 @@ class Node(NamedTuple):
     number: int
     budget: int
     taken: int
-    goal: Array
     rules: Array
     x: Array
     pool: Pool
@@ -67,10 +66,8 @@ def explore(problem: Problem, start: Node, record: Record, quota: int, seed: int
     stack = [start]
     while stack and record.counts[WORK] < quota and has_room(record, _room(stack[-1])):
         node = stack[-1]
-        frame, rest = (
-            new_frame(problem, node.goal, node.rules, node.taken),
-            np.empty(len(node.goal), np.uint64),
-        )
+        frame = new_frame(problem, node.rules, node.taken)
+        rest = np.empty(len(problem.everything), np.uint64)
         copy(problem.everything, rest)
         if not settle(frame, rest, (node.taken + BLOCK - 1) // BLOCK):
             return stack, True
@@ -86,9 +83,9 @@ def explore(problem: Problem, start: Node, record: Record, quota: int, seed: int
 
 @entry_point
 def relax(problem: Problem, node: Node, seed: int) -> tuple[Node, float, int]:
-    """Improve the relaxation of a root. Return that root, an estimate of its bound, and the work done."""
+    """Improve the relaxation of the root. Return the root, an estimate of its bound, and the work done."""
     np.random.seed(seed)
-    frame = new_frame(problem, node.goal, node.rules, node.taken)
+    frame = new_frame(problem, node.rules, node.taken)
     bound, keep = (
         _relaxed(problem, node, frame, problem.everything, np.bool_(True)),
         np.empty(len(node.rules), np.bool_),
@@ -222,7 +219,7 @@ def _successor(node: Node, bound: _Bound, keep: Array, number: int, rule: int, b
         if j < node.taken or keep[j]:
             rules[count], x[count] = node.rules[j], bound.x[j]
             count += 1
-    pool = new_pool(bound.size, len(node.goal))
+    pool = new_pool(bound.size, len(bound.rest))
     for i in range(bound.size):
         move(bound.pool, i, pool, i)
-    return Node(number, budget, node.taken + (rule >= 0), node.goal, rules[:count], x[:count], pool)
+    return Node(number, budget, node.taken + (rule >= 0), rules[:count], x[:count], pool)

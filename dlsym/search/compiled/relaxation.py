@@ -124,7 +124,7 @@ def improve(
         near_x[k], z[k] = 0, -1
     for k in range(width):
         rules[k], near_x[k], z[k] = frame.rules[order[k]], x[order[k]], excess[order[k]]
-    near = new_frame(problem, frame.goal, rules, taken)
+    near = new_frame(problem, rules, taken)
     held, mass = np.empty((len(pool.weight), len(near.ready)), np.uint64), np.empty(len(pool.weight), float32)
     lanes = held.view(np.uint16)
     for i in range(size):

@@ -26,23 +26,24 @@ from dlsym.search.compiled.vectors import (
 
 
 class Problem(NamedTuple):
-    """The rules as bitsets of rows. `unit` is the cost of a typical rule, and sets the scale of weights."""
+    """The rules as bitsets of rows. `unit` is the cost of a typical rule, and sets the scale of weights.
+
+    `outside[c]` is the rows that do not allow class c. A complete list removes one of these sets.
+    """
 
     good: Array
     bad: Array
     cost: Array
     everything: Array
+    outside: Array
     unit: float
 
 
 class Frame(NamedTuple):
-    """Some of the rules, by position, of which the first `taken` are in the list. The rest is scratch space.
-
-    The goal is to remove the rows that do not allow the default.
-    """
+    """Some of the rules, by position, of which the first `taken` are in the list. The rest is scratch space."""
 
     good: Array
-    goal: Array
+    outside: Array
     rules: Array
     taken: int
     incidence: Array
@@ -53,12 +54,13 @@ class Frame(NamedTuple):
 
 
 @allocating
-def new_frame(problem: Problem, goal: Array, rules: Array, taken: int) -> Frame:
-    incidence = blank_incidence(len(rules), len(goal))
+def new_frame(problem: Problem, rules: Array, taken: int) -> Frame:
+    words = len(problem.everything)
+    incidence = blank_incidence(len(rules), words)
     fill_incidence(incidence, problem.good, problem.bad, rules)
     admitted, ready = np.empty((2, WORDS * len(incidence)), np.uint64)
-    members, essential = np.empty(64 * len(goal), np.int32), np.empty(len(goal), np.uint64)
-    frame = Frame(problem.good, goal, rules, taken, incidence, admitted, ready, members, essential)
+    members, essential = np.empty(64 * words, np.int32), np.empty(words, np.uint64)
+    frame = Frame(problem.good, problem.outside, rules, taken, incidence, admitted, ready, members, essential)
     _admit_only_taken(frame)
     return frame
 
@@ -75,16 +77,19 @@ def find_applicable(frame: Frame, rows: Array, found: Array) -> None:
 def settle(frame: Frame, rows: Array, blocks: int) -> bool:
     """Run Rivest's learner on `rows`, with the admitted rules among the first `blocks` blocks.
 
-    Return whether it gets stuck short of the goal. If so, `frame.ready` holds the rules applicable there.
+    Return whether it gets stuck on mixed rows. If so, `frame.ready` holds the rules applicable there.
     """
     moved = True
     while moved:
-        left = lost = NONE
         for w in range(len(rows)):
-            left |= rows[w] & frame.goal[w]
-            lost |= ~rows[w] & frame.essential[w]
-        if lost or not left:
-            return False
+            if frame.essential[w] & ~rows[w]:
+                return False
+        for label in range(len(frame.outside)):
+            left = NONE
+            for w in range(len(rows)):
+                left |= rows[w] & frame.outside[label, w]
+            if not left:
+                return False
         count, moved = list_members(rows, frame.members), False
         for block in range(blocks):
             ready = applicable(frame.incidence, block, frame.members, count)
