@@ -48,7 +48,7 @@ def enumerate_terms(whole: Objective, width: int | None) -> Terms:
     level, spelled = pack(np.ones((1, len(gains)), bool)), np.zeros((1, 0), np.int64)
     while len(level) and spelled.shape[1] != width:
         later = len(words.covers) - 1 - spelled.max(axis=1, initial=-1)
-        if not affordable(count := len(covers) + int(later.sum()), len(gains)):
+        if not affordable(count := len(covers) + int(later.sum()), *gains.shape):
             raise LimitError(f"{count:,} terms on {len(gains):,} distinct rows are too many to enumerate")
         stem = np.repeat(np.arange(len(level)), later)
         last = np.arange(len(stem)) - np.cumsum(later)[stem] + len(words.covers)
@@ -63,8 +63,8 @@ def enumerate_terms(whole: Objective, width: int | None) -> Terms:
     return Terms(objective, covers, np.array(prices, np.int64), words.literals, spellings)
 
 
-def affordable(terms: int, groups: int) -> bool:
-    return terms <= MAX_TERMS and terms * (groups // 64 + 1) <= MAX_WORDS
+def affordable(terms: int, groups: int, classes: int) -> bool:
+    return terms <= MAX_TERMS and terms * (groups // 64 + classes) <= MAX_WORDS
 
 
 def weigh(sets: Bitsets, weights: Integers) -> Integers:

@@ -189,7 +189,7 @@ class Attempt:
 
 def _graded(values: NDArray[Any]) -> NDArray[np.int64]:
     """Numbers that are not negative, scaled to 18 bits."""
-    return (values * (2**18 / (float(values.max()) + 1))).astype(np.int64)
+    return np.array(values * (2**18 / (float(values.max()) + 1)), np.int64)
 
 
 def _reserved(kind: type[np.generic], *shape: int) -> NDArray[Any]:

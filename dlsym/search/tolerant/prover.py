@@ -32,7 +32,9 @@ def enumeration_work(search: Search) -> int | None:
     tests = (len(c.levels) * (2 if c.kind is Kind.TEXT else 1) for c in ledger.objective.groups.columns)
     literals = sum(min(count, 2 * groups) for count in tests)
     terms = literals if ledger.width == 1 else literals**2 // 2
-    return 2000 * literals + terms * (1000 + groups) if affordable(terms // 8, groups) else None
+    if not affordable(terms // 8, groups, len(ledger.sample.classes)):
+        return None
+    return 2000 * literals + terms * (1000 + groups)
 
 
 def prove(search: Search) -> Steps[None]:
