@@ -145,3 +145,21 @@ def test_weighing_is_exact():
     random = np.random.default_rng(0)
     members, weights = random.random((20, 150)) < 0.5, 6 * random.integers(2**40, size=150)
     assert weigh(pack(members), weights).tolist() == (members @ weights).tolist()
+
+
+def test_a_sample_with_nothing_at_stake_has_no_positive_bound():
+    ledger = Ledger(SAMPLE.take(np.arange(1)), None, None, Measure.RULES, Fraction(0), 2, None)
+    ledger_of_ties = Ledger(
+        replace(SAMPLE.take(np.zeros(2, int)), labels=np.arange(2)),
+        None,
+        None,
+        Measure.RULES,
+        Fraction(0),
+        2,
+        None,
+    )
+    columns = {"sets": [2**64 - 1], "bounds": [1], "counts": [0], "terms": [], "targets": []}
+    proof = {key: packed(np.array(values, COLUMNS[key]), COLUMNS[key]) for key, values in columns.items()}
+    for plain in ledger, ledger_of_ties:
+        with pytest.raises(Refusal, match="bare default"):
+            plain.admit_invariant(proof | {"rules": None}, Deadline())

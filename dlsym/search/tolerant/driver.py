@@ -89,7 +89,7 @@ def _strategies(search: Search, engine: Engine, jobs: int) -> list[Strategy]:
     proofs = []
     if (work := enumeration_work(search)) is not None:
         search.proving = True
-        proofs.append(Strategy(prove(search), lambda: 1.0, debt=work))
+        proofs.append(Strategy(prove(search, work), lambda: 1.0))
     seeds = range(max(1, jobs - len(proofs)))
     return [*(Strategy(anneal_rounds(search, seed), for_lists) for seed in seeds), *proofs]
 
@@ -100,6 +100,8 @@ def load_compiled(engine: Engine) -> None:
     points = np.arange(8)[:, None] >> np.arange(3) & 1
     sample = Sample.boolean(["x", "y", "z"], points, points.sum(axis=1) % 2)
     ledger = Ledger(sample, None, None, Measure.RULES, Fraction(1, 16), None, None)
+    search = Search(ledger, Deadline())
+    search.work = SECOND // 1000  # The proof waits for some work to be done, and goes first here.
     with local_workers(1) as workers:
-        for strategy in reversed(_strategies(Search(ledger, Deadline()), engine, 1)):
+        for strategy in reversed(_strategies(search, engine, 1)):
             interleave([strategy], workers, lambda work: work >= SECOND // 1000)

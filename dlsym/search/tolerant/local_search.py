@@ -52,7 +52,7 @@ class Annealer:
         prices = (
             objective.price * n + tie for n in (objective.measure.per_rule, objective.measure.per_literal)
         )
-        self.table = Table(codes, levels, kinds, losses, *prices)
+        self.table = Table(codes, levels, kinds, losses, losses.max(axis=1), *prices)
         rows, numbers = partial(np.zeros, size, np.int32), partial(np.zeros, size)
         self.scratch = Scratch(rows(), numbers(), rows(), numbers(), np.zeros(levels.max()), np.zeros(1, int))
         self.max_rules = min(ledger.max_rules or MAX_RULES, MAX_RULES)
@@ -133,8 +133,8 @@ def anneal_rounds(search: Search, seed: int, rounds: int | None = None) -> Steps
             annealer.load(found)
             price = annealer.table.rule_price + annealer.table.literal_price
             hottest = max(price, annealer.row_loss, 0 if ledger.penalty else ledger.regret / 30)
-            hottest *= random.uniform(0.15, 0.6) / GROWTH**rung
-            for heat in hottest * np.linspace(1, 0, TEMPERATURES) ** 1.5:
+            hottest *= random.uniform(0.15, 0.8) / GROWTH**rung
+            for heat in hottest * np.linspace(1, 0, TEMPERATURES):
                 quota = moves * annealer.move_work // (TEMPERATURES * (GROWTH // 2) ** rung)
                 before = annealer.lists.costs[BEST]
                 while quota > 0:

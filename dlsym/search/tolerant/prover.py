@@ -37,7 +37,10 @@ def enumeration_work(search: Search) -> int | None:
     return 2000 * literals + terms * (1000 + groups)
 
 
-def prove(search: Search) -> Steps[None]:
+def prove(search: Search, enumeration: int) -> Steps[None]:
+    """Listing the terms cannot be interrupted. So lists get as much work first, and it needs time to end."""
+    while search.work < enumeration or search.deadline.remaining < enumeration / SECOND:
+        yield None
     with suppress(LimitError, Undecided):
         yield from _attempts(search)
     search.proving = False

@@ -116,12 +116,22 @@ def _wanted_class(table: Table, scratch: Scratch, lists: Lists, count: int) -> i
 
 @in_place
 def _gains(table: Table, scratch: Scratch, lists: Lists, count: int, label: int) -> int:
-    """Keep the rows whose loss this label would change."""
-    kept = 0
+    """Keep the rows that this label would gain or lose on.
+
+    The gains are often distorted, since a rule that pays only together with another is otherwise never tried.
+    `shield` rewards taking rows that are right already, which lets the rules below be bolder.
+    """
+    bias, shield, kept = 1.0, 0.0, 0
+    if np.random.random() < 0.4:
+        bias = 4.0 ** (2 * np.random.random() - 1)
+    if np.random.random() < 0.3:
+        shield = np.random.random() ** 2
     for i in range(count):
         row = scratch.rows[i]
-        gain = table.losses[row, lists.labels[TRIAL, lists.fired[row]]] - table.losses[row, label]
-        scratch.rows[kept], scratch.gains[kept] = row, gain
+        loss = table.losses[row, label]
+        gain = table.losses[row, lists.labels[TRIAL, lists.fired[row]]] - loss
+        gain += shield * table.stakes[row] * (-2.0 if loss else 0.3)
+        scratch.rows[kept], scratch.gains[kept] = row, gain * bias if gain < 0 else gain
         kept += gain != 0
     return kept
 

@@ -16,12 +16,16 @@ BOOLEAN, TEXT, NUMBER = range(3)
 
 
 class Table(NamedTuple):
-    """`codes[column, row]` is below `levels[column]`, and `losses[row, class]` is what that class costs."""
+    """`codes[column, row]` is below `levels[column]`, and `losses[row, class]` is what that class costs.
+
+    A row's stake is its greatest loss.
+    """
 
     codes: Array
     levels: Array
     kinds: Array
     losses: Array
+    stakes: Array
     rule_price: float
     literal_price: float
 
