@@ -1,0 +1,111 @@
+"""Stating claims about formulas, classes and bounds, and running them past the kernel.
+
+A theory is a Python file that imports from here. `prove` runs it.
+"""
+
+from dlsym.core.decision_list import DecisionList, Rule
+from dlsym.core.literal import Literal, Term
+from dlsym.core.normal_forms import CNF, DNF, Clause
+from dlsym.theory.capacity import (
+    derived,
+    exactly,
+    fewest_terms,
+    inequality,
+    names_every_member,
+    observed,
+    rounds_to,
+    shatters,
+)
+from dlsym.theory.claims import claim, for_all, lemma
+from dlsym.theory.classes import (
+    cnfs,
+    dimension,
+    dnfs,
+    functions,
+    juntas,
+    linear_read_once,
+    lists,
+    only,
+    size,
+    thresholds,
+    trees,
+    zhegalkins,
+)
+from dlsym.theory.formulas import (
+    all_functions,
+    all_lists,
+    all_trees,
+    cnf_width,
+    degree,
+    dnf_width,
+    entails,
+    equivalent,
+    list_width,
+    sample,
+    shortest_length,
+    true_at,
+    variables,
+)
+from dlsym.theory.hierarchy import Hierarchy
+from dlsym.theory.plots import Plot
+from dlsym.theory.programs.kinds import Size
+from dlsym.theory.running import Result, Results, prove
+from dlsym.theory.vocabulary import Groups, Input, clause_value, holds, implies, term_value
+
+__all__ = [
+    "CNF",
+    "DNF",
+    "Clause",
+    "DecisionList",
+    "Groups",
+    "Hierarchy",
+    "Input",
+    "Literal",
+    "Plot",
+    "Result",
+    "Results",
+    "Rule",
+    "Size",
+    "Term",
+    "all_functions",
+    "all_lists",
+    "all_trees",
+    "claim",
+    "clause_value",
+    "cnf_width",
+    "cnfs",
+    "degree",
+    "derived",
+    "dimension",
+    "dnf_width",
+    "dnfs",
+    "entails",
+    "equivalent",
+    "exactly",
+    "fewest_terms",
+    "for_all",
+    "functions",
+    "holds",
+    "implies",
+    "inequality",
+    "juntas",
+    "lemma",
+    "linear_read_once",
+    "list_width",
+    "lists",
+    "names_every_member",
+    "observed",
+    "only",
+    "prove",
+    "rounds_to",
+    "sample",
+    "shatters",
+    "shortest_length",
+    "size",
+    "term_value",
+    "thresholds",
+    "trees",
+    "true_at",
+    "variables",
+    "zhegalkins",
+]

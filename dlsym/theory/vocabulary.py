@@ -1,0 +1,38 @@
+"""The notions in which statements about all formulas are written. Each is plain Python, and can be run."""
+
+from collections.abc import Mapping
+
+from dlsym.core.literal import Atom, Literal, Term
+from dlsym.core.normal_forms import CNF, DNF, Clause
+
+Input = Mapping[Atom, bool]
+"""A value for each of the variables x1, x2 and so on."""
+
+Groups = tuple[tuple[Literal, ...], ...]
+"""The terms of a DNF, or the clauses of a CNF."""
+
+
+def implies(condition: bool, conclusion: bool) -> bool:
+    return not condition or conclusion
+
+
+def holds(literal: Literal, x: Input) -> bool:
+    return x[literal.atom] == literal.positive
+
+
+def term_value(term: Term, x: Input) -> bool:
+    return all(holds(literal, x) for literal in term)
+
+
+def clause_value(clause: Clause, x: Input) -> bool:
+    return any(holds(literal, x) for literal in clause)
+
+
+def dnf_value(f: DNF, x: Input) -> bool:
+    """What `f.value(x)` means in a statement."""
+    return any(term_value(term, x) for term in f.terms)
+
+
+def cnf_value(f: CNF, x: Input) -> bool:
+    """What `f.value(x)` means in a statement."""
+    return all(clause_value(clause, x) for clause in f.clauses)

@@ -1,0 +1,140 @@
+import inspect
+import re
+import runpy
+from itertools import combinations
+from math import inf
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import dlsym
+from dlsym.bounds import codes
+from dlsym.core.decision_list import DecisionList
+from dlsym.core.literal import Literal
+from dlsym.logic import features, polynomials, set_cover, transforms, trees
+from dlsym.theory import prove
+from tests.theory.theories import ROOT, topic
+
+
+@pytest.fixture(scope="module")
+def results():
+    return prove()
+
+
+def test_every_claim_has_its_expected_verdict(results):
+    assert not results.faults and not results.unknown and not results.surprises, results.summary
+
+
+def test_each_item_has_a_claim_and_is_stated_in_the_manual(results):
+    counts = {"N": 11, "T": 10, "E": 16, "A": 13}
+    items = {f"{letter}{i + 1}" for letter, count in counts.items() for i in range(count)}
+    claimed = {result.id.partition(".")[0] for result in results}
+    assert items - claimed == {"A1", "A3"}  # These are definitions.
+    stated = re.findall(r"^\| ([A-Z][0-9]+) \|", (ROOT / "docs/results.md").read_text("utf-8"), re.MULTILINE)
+    assert set(stated) == items | claimed
+
+
+def test_levels(results):
+    general = "N3.complement N4.dnf N4.cnf N5.distribute N5.dual N5.width N6.dnf N6.cnf N6.width T5.step"
+    general += " A7.theorem1 A8.theorem2 A9.theorem3 N8.sound N8.complete N8.landmark"
+    assert {(results[id].verdict, results[id].level) for id in general.split()} == {("proved", "general")}
+    assert [results[id].level for id in ("N5.by-sat", "E1.repaired", "T7.set-cover")] == [
+        "bounded",
+        "bounded",
+        "instance",
+    ]
+    assert len(results["A7.theorem1"].finding.assumptions) == 4
+
+
+def test_the_errata_fail_where_they_should(results):
+    def at(id):
+        return dict(results[id].witnesses)
+
+    assert at("E1.printed") == {"n": 2, "k": 1, "size of both": 14}
+    assert (len(at("E6.greedy")["greedy"]), len(at("E6.greedy")["other"])) == (3, 2)
+    assert at("E7.printed")["k"] == 10
+    assert at("E12.rounded") == {"ell": 11, "h": 2}
+    assert at("T10.parity-doubles")["shortest length"] == 14
+
+
+def test_saved_certificates_verify(results, tmp_path):
+    results.save_certificates(tmp_path)
+    for result in results:
+        assert dlsym.check(tmp_path / f"{result.id}.json").claim == result.checked
+
+
+def test_the_report_is_whole_and_self_contained(results, tmp_path):
+    results.save_report(tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert page.count("<article") == len(results.results)
+    assert all(part in page for part in ("<msup>", "<polyline", "54,622", "Sauer", 'class="list"'))
+    assert not re.search(r'<script|<link|src=|href="[^#]|url\(', page)
+
+
+MUTATIONS = [
+    (transforms, "complement_step", "flip(rule.label)", "rule.label", "lists", "N3.complement N3.by-sat"),
+    (
+        transforms,
+        "complement",
+        "flip(decision_list.default)",
+        "decision_list.default",
+        "lists",
+        "N3.complement",
+    ),
+    (transforms, "complement_step", "rule.term,", "rule.term + rule.term,", "lists", "N3.width"),
+    (transforms, "negation_step", "~literal", "literal", "lists", "N4.dnf N4.cnf N6.cnf"),
+    (transforms, "de_morgan_step", "step, group)", "step, group[1:])", "lists", "N4.dnf N4.sizes"),
+    (Literal, "__invert__", "not self.positive", "self.positive", "lists", "N4.cnf"),
+    (transforms, "term_step", "term, 1", "term, 0", "lists", "N6.dnf"),
+    (transforms, "clause_step", "), 0", "), 1", "lists", "N6.cnf N6.by-sat"),
+    (DecisionList, "value", "== positive", "!= positive", "lists", "N6.dnf"),
+    (transforms, "pick_step", "(*picked, literal)", "(literal,)", "distribution", "N5.distribute N5.dual"),
+    (transforms, "pick_step", "literal)\n", "literal, literal)\n", "distribution", "N5.width"),
+    (transforms, "distribution_step", "in group)", "in group[1:])", "distribution", "N5.distribute"),
+    (transforms, "distribute", "= ((),)", "= ()", "distribution", "N5.distribute N5.dual"),
+    (features, "negated_feature_step", "~literal", "literal", "lists", "N9.negated-feature"),
+    (features, "lower", "Rule(term, rule.label)", "Rule(term[1:], rule.label)", "lists", "N9.features"),
+    (trees, "rank_step", "(literal, *term)", "term", "hierarchy", "T2.step"),
+    (trees, "list_by_rank", "lesser is then", "greater is then", "hierarchy", "T2.trees"),
+    (trees, "paths", "node == value", "node != value", "hierarchy", "T1.paths"),
+    (polynomials, "zhegalkin_step", "(label ^ rest)", "label", "polynomials", "T5.step T5.polynomial"),
+    (polynomials, "threshold_step", "(2 * label - 1)", "label", "polynomials", "T4.step T4.threshold"),
+    (set_cover, "list_of_cover", "(literal,), 1", "(literal,), 0", "learner", "T7.both-ways"),
+    (codes, "_padded", "[*items, ", "[*items[1:], *[spare] * bool(items), ", "codes", "A4.polynomials"),
+]
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "old", "new", "file", "ids"), MUTATIONS, ids=[m[1] for m in MUTATIONS]
+)
+def test_breaking_the_library_refutes_its_theorem(owner, name, old, new, file, ids, tmp_path, monkeypatch):
+    function = getattr(owner, name)
+    source = inspect.cleandoc("\n" + inspect.getsource(function)) + "\n"
+    assert old in source
+    (path := tmp_path / "broken.py").write_text(source.replace(old, new), "utf-8")
+    defined = {}
+    exec(compile(path.read_text("utf-8"), str(path), "exec"), function.__globals__, defined)
+    monkeypatch.setattr(owner, name, defined[name])
+    assert [result.verdict for result in prove(topic(file), only=ids.split())] == ["refuted"] * len(
+        ids.split()
+    )
+
+
+def test_measured_error_stays_below_occams_bound():
+    bound, quantile, mean = runpy.run_path(str(topic("learning")))["measured_error"]().curves.values()
+    assert all(q <= b for q, b in zip(quantile, bound, strict=True))
+    assert mean[0] > mean[3] > mean[-1] and mean[0] > 0.1
+
+
+@given(st.lists(st.sets(st.integers(0, 5)), min_size=1, max_size=5).filter(any), st.integers(1, 3))
+def test_set_cover_reduces_to_shortest_lists(sets, width):
+    def covers(chosen):
+        return set().union(*(sets[j] for j in chosen)) == set().union(*sets)
+
+    choices = (c for size in range(6) for c in combinations(range(len(sets)), size))
+    least = min(len(chosen) if covers(chosen) else inf for chosen in choices)
+    answer = dlsym.shortest(formula=set_cover.sample_of_sets(sets), width=width, engine="sat")
+    assert answer.cost == max(1, least - width + 1)
+    cover = set_cover.cover_of_list(answer.decision_list)
+    assert covers(cover) and len(cover) <= answer.cost + width - 1

@@ -1,0 +1,163 @@
+"""Lists and normal forms.
+
+A list gives the output of its first true term, or else its default. The theorems here are about the library's
+own transformations: their source is translated, and the kernel replays an induction over it.
+"""
+
+from dlsym.logic.features import all_features, lift, lower, negated_feature_step
+from dlsym.logic.transforms import complement, de_morgan, de_morgan_step, embed
+from dlsym.theory import *
+
+EXAMPLE = DecisionList.parse("if x1 & ~x3 then 0 elif ~x1 & x2 & x5 then 1 elif ~x3 & ~x4 then 1 else 0")
+LARGE = Size(variables=20, length=30, width=6)
+
+
+def narrow(groups, k):
+    return all(len(group) <= k for group in groups)
+
+
+def narrow_list(f, k):
+    return all(len(rule.term) <= k for rule in f.rules)
+
+
+@claim("N1.extremes", n=range(1, 5))
+def extremes(n):
+    """$0-DL(n)$ holds the two constants, and $n-DL(n)$ every function."""
+    yield lists(n, 0) == only(n, "0") | only(n, "1")
+    yield lists(n, n) == functions(n)
+
+
+@claim("N2.values")
+def example():
+    """The note's example is 1 at just seven inputs. Among them is 01001, and 00111 is not."""
+    return equivalent(EXAMPLE, true_at("00000", "00001", "01000", "01001", "01011", "01101", "01111"))
+
+
+@claim("N2.shortest")
+def example_shortened():
+    """The example needs 2 rules at width 3 and 3 rules at width 2. Width 1 is impossible."""
+    yield shortest_length(EXAMPLE, width=3) == 2
+    yield shortest_length(EXAMPLE, width=2) == 3
+    yield list_width(EXAMPLE) == 2
+
+
+@for_all("N3.complement")
+def complement_negates(f: DecisionList, x: Input):
+    """Flipping every output and the default negates a list."""
+    return complement(f).value(x) != f.value(x)
+
+
+@for_all("N3.width")
+def complement_is_as_narrow(f: DecisionList, k: int):
+    """So $k-DL$ is closed under negation: the flipped list has the same width."""
+    return narrow_list(complement(f), k) == narrow_list(f, k)
+
+
+@for_all("N3.by-sat", up_to=LARGE)
+def complement_by_sat(f: DecisionList, x: Input):
+    """The same negation, without induction, for all lists of up to 30 rules on 20 variables at once."""
+    return complement(f).value(x) != f.value(x)
+
+
+@lemma()
+def negated_term(term: Term, x: Input):
+    return clause_value(de_morgan_step(term), x) != term_value(term, x)
+
+
+@lemma()
+def negated_clause(clause: Clause, x: Input):
+    return term_value(de_morgan_step(clause), x) != clause_value(clause, x)
+
+
+@lemma()
+def negated_width(term: Term, k: int):
+    return (len(de_morgan_step(term)) <= k) == (len(term) <= k)
+
+
+@for_all("N4.dnf", using=[negated_term])
+def negated_dnf(f: DNF, x: Input):
+    """Negating each literal of a DNF gives a CNF for its negation."""
+    return de_morgan(f).value(x) != f.value(x)
+
+
+@for_all("N4.cnf", using=[negated_clause])
+def negated_cnf(f: CNF, x: Input):
+    """Negating each literal of a CNF gives a DNF for its negation."""
+    return de_morgan(f).value(x) != f.value(x)
+
+
+@lemma(negated_width)
+def dual_width(f: DNF, k: int):
+    return narrow(de_morgan(f).clauses, k) == narrow(f.terms, k)
+
+
+@lemma()
+def dual_length(f: DNF, k: int):
+    return (len(de_morgan(f)) <= k) == (len(f) <= k)
+
+
+@for_all("N4.sizes", using=[dual_width, dual_length])
+def duality(f: DNF, g: CNF, k: int):
+    """So negation swaps $k-DNF$ with $k-CNF$, and $k$ terms with $k$ clauses."""
+    return (
+        narrow(de_morgan(f).clauses, k) == narrow(f.terms, k)
+        and narrow(de_morgan(g).terms, k) == narrow(g.clauses, k)
+        and (len(de_morgan(f)) <= k) == (len(f) <= k)
+        and (len(de_morgan(g)) <= k) == (len(g) <= k)
+    )
+
+
+@claim("N4.example")
+def negation_example():
+    """$(x_1 ∨ ¬x_2)(x_3 ∨ ¬x_4)x_5$ has the negation $¬x_1 x_2 ∨ ¬x_3 x_4 ∨ ¬x_5$."""
+    return equivalent(de_morgan(CNF.parse("(x1 | ~x2) & (x3 | ~x4) & x5")), "~x1 & x2 | ~x3 & x4 | ~x5")
+
+
+@for_all("N6.dnf")
+def dnf_as_list(f: DNF, x: Input):
+    """A DNF is the list that gives 1 at each of its terms, and otherwise 0."""
+    return embed(f).value(x) == f.value(x)
+
+
+@for_all("N6.cnf", using=[negated_clause])
+def cnf_as_list(f: CNF, x: Input):
+    """A CNF is the list that gives 0 at the negation of each of its clauses, and otherwise 1."""
+    return embed(f).value(x) == f.value(x)
+
+
+@lemma()
+def embedded_dnf(f: DNF, k: int):
+    return narrow_list(embed(f), k) == narrow(f.terms, k)
+
+
+@for_all("N6.width", using=[embedded_dnf, negated_width], induction="g.clauses")
+def embeddings_keep_width(f: DNF, g: CNF, k: int):
+    """Both keep the width, so $k-DNF ∪ k-CNF ⊆ k-DL$."""
+    return narrow_list(embed(f), k) == narrow(f.terms, k) and narrow_list(embed(g), k) == narrow(g.clauses, k)
+
+
+@for_all("N6.by-sat", up_to=LARGE)
+def embedding_by_sat(f: CNF, x: Input):
+    """The embedding, without induction, for all CNFs of up to 30 clauses on 20 variables at once."""
+    return embed(f).value(x) == f.value(x)
+
+
+@for_all("N9.negated-feature")
+def negated_feature(term: Term, label: bool, rest: DecisionList, x: Input):
+    """A rule on a negated term is one rule for each of its literals, negated."""
+    expanded = DecisionList((*negated_feature_step(term, label), *rest.rules), rest.default)
+    return expanded.value(x) == (rest.value(x) if term_value(term, x) else label)
+
+
+@claim("N9.features", f=all_lists(2, width=2, length=1))
+def features(f):
+    """A $k$-list is a 1-list over one feature for each term, and that 1-list reads back as the same
+    function."""
+    return equivalent(lower(*lift(f)), f)
+
+
+@claim("N9.count", n=range(1, 6), k=range(4))
+def feature_count(n, k):
+    """There are $t = Σ_{i ≤ k} 2^i C(n, i)$ features."""
+    count = len(all_features(variables(n), k))
+    return observed("the number of features", f"{count} == sum(2**i * C({n}, i) for i in range({k} + 1))")

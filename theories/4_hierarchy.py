@@ -1,0 +1,186 @@
+"""The hierarchy of classes.
+
+Inclusions are proved for every size where a transformation gives them. Strictness and sizes come from a
+census in which the kernel goes through all functions of up to four variables.
+"""
+
+from itertools import pairwise
+from math import comb
+from random import Random
+
+from dlsym import DecisionTree
+from dlsym.logic.transforms import de_morgan
+from dlsym.logic.trees import list_by_depth, list_by_rank, paths, rank_step
+from dlsym.theory import *
+
+FEW = range(1, 5)
+
+
+CLASSES = {
+    "all functions": functions(4),
+    "2-DL": lists(4, 2),
+    "2-DNF ∪ 2-CNF": dnfs(4, 2) | cnfs(4, 2),
+    "trees of rank 2": trees(4, rank=2),
+    "2-DNF": dnfs(4, 2),
+    "2-CNF": cnfs(4, 2),
+    "2-clause CNF": cnfs(4, length=2),
+    "2-DNF ∩ 2-CNF": dnfs(4, 2) & cnfs(4, 2),
+    "2-term DNF": dnfs(4, length=2),
+    "trees of depth 2": trees(4, depth=2),
+}
+
+
+@claim(
+    "N7.hierarchy", figure=lambda: Hierarchy("The classes at $n = 4$ and $k = 2$, with their sizes.", CLASSES)
+)
+def hierarchy():
+    """At $n = 4$ and $k = 2$, each class in this chain is a strict subset of the next: trees of depth $k$,
+    $k-DNF ∩ k-CNF$, $k-DNF$, $k-DNF ∪ k-CNF$, $k-DL$, all functions."""
+    chain = ["trees of depth 2", "2-DNF ∩ 2-CNF", "2-DNF", "2-DNF ∪ 2-CNF", "2-DL", "all functions"]
+    for smaller, larger in pairwise(chain):
+        yield CLASSES[smaller] < CLASSES[larger]
+
+
+@claim("E1.printed", n=range(2, 5), k=lambda n: range(1, n), expect="refuted")
+def strict_as_printed(n, k):
+    """$k-DNF ∪ k-CNF ⊊ k-DL(n)$, even if only for $0 < k < n$."""
+    return dnfs(n, k) | cnfs(n, k) < lists(n, k)
+
+
+@claim("E1.repaired", n=FEW, k=range(6))
+def strict(n, k):
+    """$k-DNF ∪ k-CNF ⊊ k-DL(n)$ just when $0 < k < n$ and $n ≥ 3$."""
+    return (dnfs(n, k) | cnfs(n, k) < lists(n, k)).iff(0 < k < n and n >= 3)
+
+
+@claim("E1.either-alone", n=FEW, k=range(6))
+def strict_against_one(n, k):
+    """Against $k-DNF$ or $k-CNF$ alone, the inclusion is strict just when $0 < k < n$."""
+    yield (dnfs(n, k) < lists(n, k)).iff(0 < k < n)
+    yield (cnfs(n, k) < lists(n, k)).iff(0 < k < n)
+
+
+@claim("N7.witness", k=range(1, 6))
+def witness(k):
+    """Some $k$-list is neither a $k-DNF$ nor a $k-CNF$: for $k = 1$ take $x_1(x_2 ∨ x_3)$, and otherwise
+    $x_1 ⊕ ⋯ ⊕ x_{k+1} ⊕ x_1 ⋯ x_{k+1}$."""
+    f = "x1 & (x2 | x3)" if k == 1 else " ^ ".join([*variables(k + 1), " & ".join(variables(k + 1))])
+    yield list_width(f) <= k
+    yield dnf_width(f) > k
+    yield cnf_width(f) > k
+
+
+@claim("T1.paths", tree=all_trees(2, depth=2))
+def tree_paths(tree):
+    """The paths to a tree's 1-leaves are a DNF for it, those to its 0-leaves give a CNF, and either a
+    list."""
+    yield equivalent(paths(tree, 1), tree)
+    yield equivalent(de_morgan(paths(tree, 0)), tree)
+    yield equivalent(list_by_depth(tree), tree)
+
+
+@claim("T1.depth", n=FEW, k=range(5))
+def depth(n, k):
+    """Trees of depth $k$ lie in $k-DNF ∩ k-CNF$, and are a strict subset of $k-DL(n)$ just when
+    $0 < k < n$."""
+    yield trees(n, depth=k) <= dnfs(n, k) & cnfs(n, k)
+    yield (trees(n, depth=k) < lists(n, k)).iff(0 < k < n)
+
+
+@claim("T1.parity", n=range(2, 5))
+def all_but_parity(n):
+    """$(n−1)-DL(n)$ lacks only parity and its negation, and each width up to $n$ adds functions."""
+    parity = " ^ ".join(variables(n))
+    yield functions(n) - lists(n, n - 1) == only(n, parity) | only(n, f"~({parity})")
+    for k in range(n):
+        yield lists(n, k) < lists(n, k + 1)
+
+
+@for_all("T2.step", induction="lesser.rules")
+def branch_as_list(literal: Literal, lesser: DecisionList, greater: DecisionList, x: Input):
+    """Blum's step: guard one branch's rules and default by the literal, and append the other branch's."""
+    chosen = lesser.value(x) if holds(literal, x) else greater.value(x)
+    return rank_step(literal, lesser, greater).value(x) == chosen
+
+
+def narrow(f, k):
+    return all(len(rule.term) <= k for rule in f.rules)
+
+
+@for_all("T2.step-width", induction="lesser.rules")
+def branch_width(literal: Literal, lesser: DecisionList, greater: DecisionList, k: int):
+    """From widths $k$ and $k + 1$ the step makes width $k + 1$, just as ranks combine."""
+    return implies(
+        narrow(lesser, k) and narrow(greater, k + 1), narrow(rank_step(literal, lesser, greater), k + 1)
+    )
+
+
+def random_tree(chance, leaves):
+    if leaves == 1:
+        return DecisionTree.leaf(chance.randrange(2))
+    left = chance.randrange(1, leaves)
+    atom = chance.choice(variables(12))
+    return DecisionTree.branch(atom, random_tree(chance, left), random_tree(chance, leaves - left))
+
+
+@claim("T2.trees")
+def rank_as_width():
+    """A tree of rank $r$ with $L$ leaves becomes an $r$-list of $L − 1$ rules, on 30 seeded trees."""
+    for leaves in range(1, 31):
+        tree = random_tree(Random(leaves), leaves)
+        f = list_by_rank(tree)
+        yield equivalent(f, tree)
+        yield observed("ranks, widths and lengths", f"{f.width} <= {tree.rank}")
+        yield observed("ranks, widths and lengths", f"{len(f)} == {leaves} - 1")
+
+
+@claim("T2.classes", n=FEW, k=range(5))
+def rank(n, k):
+    """Trees of rank $k$ lie in $k-DL(n)$."""
+    return trees(n, rank=k) <= lists(n, k)
+
+
+@claim("T2.converse", n=FEW, k=range(5), expect="refuted")
+def converse(n, k):
+    """Conversely, every $k$-list is a tree of rank $k$."""
+    return lists(n, k) <= trees(n, rank=k)
+
+
+@claim("T3.characterised", n=FEW)
+def one_lists(n):
+    """$1-DL$ is the class of the trees of rank 1, and that of the linear read-once formulas."""
+    yield lists(n, 1) == trees(n, rank=1)
+    yield lists(n, 1) == linear_read_once(n)
+
+
+@claim("T3.count", n=FEW)
+def nested_canalyzing(n):
+    """The 1-lists that depend on all $n$ variables number $c_n = 2, 8, 64, 736$, and
+    $|1-DL(n)| = 2 + Σ_{j ≥ 1} C(n, j) c_j$."""
+    c = {1: 2, 2: 8, 3: 64, 4: 736}
+    yield size(lists(n, 1) - juntas(n, n - 1)) == c[n]
+    yield size(lists(n, 1)) == 2 + sum(comb(n, j) * c[j] for j in c)
+
+
+@claim("T3.measures", n=FEW, m=range(5))
+def measures(n, m):
+    """For a 1-list, the shortest length, the Zhegalkin degree and the number of essential variables agree."""
+    yield lists(n, 1, length=m) == lists(n, 1) & zhegalkins(n, degree=m)
+    yield lists(n, 1, length=m) == lists(n, 1) & juntas(n, m)
+
+
+@claim("T3.thresholds", n=FEW)
+def threshold_functions(n):
+    """1-lists are threshold functions. With weights up to 3 those number 4, 14, 104 and 1882, and from
+    $n = 3$ majority is one that is no 1-list."""
+    yield lists(n, 1) <= thresholds(n, weight=3)
+    yield size(thresholds(n, weight=3)) == (4, 14, 104, 1882)[n - 1]
+    if n >= 3:
+        yield only(n, "x1 & x2 | x1 & x3 | x2 & x3") <= thresholds(n, weight=3) - lists(n, 1)
+
+
+@claim("E4.length", n=FEW)
+def n_rules(n):
+    """A 1-list never needs the note's $2n$ rules: $n$ suffice, and some functions need $n$."""
+    yield lists(n, 1, length=n) == lists(n, 1)
+    yield lists(n, 1, length=n - 1) < lists(n, 1)

@@ -1,0 +1,223 @@
+"""Codes and capacity.
+
+Anafiev bounds the VC dimension $h$ of the polynomials with $k$ terms of degree $r$ in $n$ variables of $M$
+bits by the length of a code for them. There are $P = C(n + r, r)$ monomials, of which $Q$ are square-free.
+"""
+
+from itertools import combinations, product
+from math import comb, log2
+
+from dlsym.bounds import (
+    DecisionLists,
+    MPolynomial,
+    Polynomials,
+    ZhegalkinPolynomials,
+    codes,
+    lemmas,
+    theorems,
+)
+from dlsym.theory import *
+
+
+def has_length(layout, length):
+    summed = layout.lemma("the fields")
+    return inequality(f"log({layout.words}) == {length}", summed.statement.given, using=[summed.at()])
+
+
+@claim("A2.lengths")
+def lengths():
+    """An algorithm takes $φ + kM$ bits, a sample $ℓ(n + 1)M$, and a sample whose labels the algorithm
+    reproduces $φ + kM + ℓnM$."""
+    yield has_length(theorems.ALGORITHM, "phi + k * M")
+    yield has_length(theorems.RAW_SAMPLE, "ell * (n + 1) * M")
+    yield has_length(theorems.CODED_SAMPLE, "phi + k * M + ell * n * M")
+
+
+@claim("A4.lengths")
+def code_lengths():
+    """The logarithm of the number of words is $k(r log(n + 1) + M)$ for p1, $k(n log(r + 1) + M)$ for p2,
+    $PM$ for p3 and $k(M + log P)$ for p4."""
+    yield has_length(codes.p1.layout, "k * (r * log(n + 1) + M)")
+    yield has_length(codes.p2.layout, "k * (n * log(r + 1) + M)")
+    yield has_length(codes.p3.layout, "C(n + r, r) * M")
+    yield has_length(codes.p4.layout, "k * (M + log(C(n + r, r)))")
+
+
+@claim("A4.polynomials", n=(1, 2), k=(0, 1, 2), r=(0, 1, 2), M=(1, 2))
+def polynomial_codes(n, k, r, M):
+    """Each of p1 to p4, and ranking, gives every polynomial a word of its own, of the stated whole length."""
+    for code in (codes.p1, codes.p2, codes.p3, codes.p4, codes.ranking):
+        yield names_every_member(code, Polynomials(n, k, r, M))
+
+
+@claim("A4.zhegalkin", n=(1, 3), k=(0, 2), r=(0, 1, 2))
+def zhegalkin_codes(n, k, r):
+    """So does each of z1 to z4 for Zhegalkin polynomials."""
+    for code in (codes.z1, codes.z2, codes.z2_bits, codes.z3, codes.z4):
+        yield names_every_member(code, ZhegalkinPolynomials(n, k, r))
+
+
+@claim("A5.words")
+def words():
+    """For $n = 5$ and $r = 4$, the paper's four words for $x_1 x_4 x_5$ and $x_5^4$ are right."""
+    printed = {
+        (codes.p1, "x1 x4 x5"): "001.100.101.000",
+        (codes.p2, "x1 x4 x5"): "001.000.000.001.001",
+        (codes.p1, "x5 x5 x5 x5"): "101.101.101.101",
+        (codes.p2, "x5 x5 x5 x5"): "000.000.000.000.100",
+    }
+    for (code, monomial), word in printed.items():
+        # The one bit of the coefficient leads, so equal numbers are equal words.
+        written = code.encode(MPolynomial([(monomial.split(), 1)], M=1), Polynomials(5, 1, 4, 1)).bits
+        yield observed(
+            "the encoder's words as numbers", f"{int(written, 2)} == {int('1' + word.replace('.', ''), 2)}"
+        )
+
+
+@claim("A6.principle")
+def principle():
+    """If $A$ members have distinct words of $b$ bits, then $h ≤ b$."""
+    given = {
+        "2**h <= A": "shattering h points takes 2^h members",
+        "A <= 2**b": "each member has its own word",
+    }
+    return inequality(
+        "h <= b", given, using=[lemmas.exponent_below_log.at(a="h", b="2**b"), lemmas.log_of_power.at(a=2)]
+    )
+
+
+@claim("A7.theorem1")
+def theorem1():
+    """Theorem 1. $h ≤ min(k(r log(n + 1) + M), k(n log(r + 1) + M), PM)$."""
+    return derived(theorems.theorem1)
+
+
+@claim("A8.theorem2")
+def theorem2():
+    """Theorem 2. For Zhegalkin polynomials, $h ≤ min(k(r log(n + 1) + M), k(n log(r + 1) + M), Q)$."""
+    return derived(theorems.theorem2)
+
+
+@claim("A9.theorem3")
+def theorem3():
+    """Theorem 3. $h ≤ k(M + ⌈log P⌉)$."""
+    return derived(theorems.theorem3)
+
+
+@claim("E10.product", expect="refuted")
+def product_form():
+    """Theorem 3 holds as the product $kM⌈log P⌉$, which is 0 at $r = 0$: the constants shatter no point."""
+    return ~shatters(Polynomials(1, 1, 0, 1, readout="pos"), [(0,)], Polynomials(1, 1, 0, 1).members())
+
+
+@claim("E10.whole-bits")
+def p4_is_shortest():
+    """The sum $k(M + ⌈log P⌉)$ never exceeds the whole-bit length of p1 or of p2."""
+    yield derived(theorems.p4_against_p1)
+    yield derived(theorems.p4_against_p2)
+
+
+@claim("E11.printed", expect="refuted")
+def real_lengths():
+    """A monomial's word in p1 has $r log(n + 1)$ bits, and needs no rounding up."""
+    return inequality("r * ceil(log(n + 1)) <= r * log(n + 1)")
+
+
+@claim("E11.repaired")
+def by_counting():
+    """The real logarithms are bounds all the same, since $P ≤ (n + 1)^r$ and $P ≤ (r + 1)^n$."""
+    yield derived(lemmas.monomials_by_indices)
+    yield derived(lemmas.monomials_by_exponents)
+
+
+PHI = "sum(C(ell, i) for i in range(h + 1))"
+
+
+@claim("E12.printed", expect="refuted")
+def chain_as_printed():
+    """$K_ℓ ≤ h log ℓ$ for $1 ≤ h ≤ ℓ$, where $K_ℓ$ is the logarithm of the most labelings of $ℓ$ points. The
+    subsets of at most $h$ points have $Φ(ℓ, h)$."""
+    return inequality(f"log({PHI}) <= h * log(ell)", ["1 <= h", "h <= ell"])
+
+
+@claim("E12.rounded", expect="refuted")
+def chain_in_whole_bits():
+    """$⌈K_ℓ⌉ ≤ h log ℓ$ for $2 ≤ h ≤ ℓ$, with $K_ℓ$ rounded up to whole bits."""
+    return inequality(f"ceil(log({PHI})) <= h * log(ell)", ["2 <= h", "h <= ell"])
+
+
+@claim("E12.naming", expect="refuted")
+def chain_for_names():
+    """$K ≤ h log ℓ$ where $K$ is the bits that name a member, say for the subsets of at most 2 of 100 points
+    and $ℓ = 10$."""
+    return exactly("ceil(log(sum(C(100, i) for i in range(3)))) <= 2 * log(10)")
+
+
+@claim("E12.repaired")
+def chain():
+    """For $2 ≤ h ≤ ℓ$, $h ≤ K_ℓ ≤ h log ℓ$, and $K_ℓ$ is at most a code's length, not equal to it."""
+    return derived(theorems.kolmogorov(codes.p4))
+
+
+@claim("E13.sharp")
+def theorem2_sharp():
+    """In Theorem 2 coefficients and exponents are bits: $h ≤ min(k(r log(n + 1) + 1), k(n + 1), Q)$."""
+    return derived(theorems.theorem2_sharp)
+
+
+@claim("E13.without-M", expect="refuted")
+def theorem2_without_m():
+    """$M$ can be dropped from Theorem 2 altogether, which gives $h ≤ log 3$ for $n = 2$, $k = r = 1$."""
+    return dimension(zhegalkins(2, degree=1, length=1)) <= log2(3)
+
+
+@claim("E13.dense", n=range(1, 4), r=range(4))
+def dense(n, r):
+    """With $k ≥ Q$ terms, the Zhegalkin polynomials have $h = Q$ exactly."""
+    return dimension(zhegalkins(n, degree=r)) == sum(comb(n, i) for i in range(r + 1))
+
+
+@claim("E16.values", expect="refuted")
+def values_stay_small():
+    """A polynomial's values are $M$-bit numbers, as an M-model requires, at least those of one term $γx$."""
+    return inequality("g * x < 2**M", ["g < 2**M", "x < 2**M"])
+
+
+@claim("B2.sign")
+def sign_bound():
+    """Under a read-out by sign or threshold, $M$ drops out: $h ≤ log C(P, k) + k log(P + 1)$."""
+    return derived(theorems.sign)
+
+
+@claim("B2.zhegalkin")
+def exact_dimensions():
+    """For $(n, k, r)$ = (3, 2, 2), (3, 3, 2), (4, 2, 2) and (4, 4, 2), Zhegalkin polynomials have $h$ = 4, 6,
+    5, 8."""
+    for n, k, r, h in [(3, 2, 2, 4), (3, 3, 2, 6), (4, 2, 2, 5), (4, 4, 2, 8)]:
+        yield dimension(zhegalkins(n, degree=r, length=k)) == h
+
+
+@claim("B3.count")
+def counting():
+    """$h ≤ ⌊log N⌋$ for $N = Σ_{i ≤ k} C(P, i)(2^M − 1)^i$, and likewise for Zhegalkin polynomials."""
+    yield derived(theorems.count)
+    yield derived(theorems.zhegalkin_count)
+
+
+@claim("T6.dimension", n=range(1, 5), k=lambda n: range(n + 1))
+def list_dimension(n, k):
+    """$k-DL(n)$ has VC dimension exactly $Φ(n, k) = Σ_{i ≤ k} C(n, i)$."""
+    return dimension(lists(n, k)) == sum(comb(n, i) for i in range(k + 1))
+
+
+@claim("T6.shattered")
+def few_ones():
+    """The 8 points of 7 variables with at most one 1 are shattered by a rule for each, widest first."""
+    supports = [ones for count in (1, 0) for ones in combinations(range(7), count)]
+    terms = [tuple(Literal(f"x{i + 1}") for i in ones) for ones in supports]
+    members = [
+        DecisionList(tuple(map(Rule, terms, labels)), 0) for labels in product((0, 1), repeat=len(terms))
+    ]
+    return shatters(
+        DecisionLists(7, 1, 8), [[int(i in ones) for i in range(7)] for ones in supports], members
+    )

@@ -1,0 +1,91 @@
+"""How many examples suffice.
+
+A class with few members is learned from few examples, since a bad member seldom fits them all.
+"""
+
+from math import log
+from random import Random
+from statistics import fmean
+
+import numpy as np
+
+from dlsym.bounds import theorems
+from dlsym.core.deadline import Deadline
+from dlsym.core.points import every_point, values_at
+from dlsym.core.sample import Sample
+from dlsym.kernel.groups import grouped
+from dlsym.search.rivest import learn
+from dlsym.theory import *
+
+TRIALS, DELTA = 60, 0.05
+
+
+def errors(m, chance):
+    """The true errors of the lists learned from m uniform examples of random 1-lists on four variables."""
+    names, points, found = variables(4), every_point(4), []
+    for _ in range(TRIALS):
+        rules = (
+            Rule((Literal(x, chance.random() < 0.5),), chance.randrange(2)) for x in chance.sample(names, 4)
+        )
+        truth = values_at(DecisionList(tuple(rules), chance.randrange(2)), names, points)
+        drawn = np.array(chance.choices(range(len(points)), k=m))
+        learned = learn(grouped(Sample.boolean(names, points[drawn], truth[drawn]), None)[0], 1, Deadline())
+        found.append(float(np.mean(values_at(learned, names, points) != truth)))
+    return sorted(found)
+
+
+def measured_error():
+    chance, sizes, members = Random(8), [4, 6, 9, 14, 20, 30, 45, 70, 100], lists(4, 1).members.sum()
+    runs = [errors(m, chance) for m in sizes]
+    return Plot(
+        f"Rivest's learner on {TRIALS} seeded 1-lists of 4 variables at each size. Errors of 0 are left out.",
+        "examples",
+        "error",
+        sizes,
+        {
+            f"Occam's bound, δ = {DELTA}": [log(members / DELTA) / m for m in sizes],
+            "measured, 95th percentile": [run[round((1 - DELTA) * TRIALS) - 1] for run in runs],
+            "measured, mean": list(map(fmean, runs)),
+        },
+    )
+
+
+@claim("T8.occam", figure=measured_error)
+def occam():
+    """With chance $1 − δ$, every one of $A$ members that fits $⌈log A + log(1/δ)⌉/ε$ examples errs on at most
+    $ε$, for whole $1/ε$ and $1/δ$. The experiment draws the sharper bound, in natural logarithms."""
+    return derived(theorems.occam)
+
+
+@claim("T8.example")
+def example():
+    """For $1-DL(4)$, $ε = 0.1$ and $δ = 0.05$, $A(1 − ε)^m ≤ δ$ holds at $m = 100$ with the exact count 1050,
+    and at $m = 257$ with Rivest's $3^9 9!$."""
+    yield size(lists(4, 1)) == 1050
+    yield exactly("20 * 1050 * 9**100 <= 10**100")
+    yield exactly("20 * 3**9 * factorial(9) * 9**257 <= 10**257")
+
+
+@claim("T1.size")
+def rivest_count():
+    """With $t$ terms, $log |k-DL(n)| ≤ log(3^t t!) ≤ t(log t + log 3)$."""
+    return derived(theorems.list_size)
+
+
+@claim("N10.size")
+def list_code():
+    """$s$ rules of width $k$ take $1 + s(1 + k log(2n + 1))$ bits, which bounds $h$. With $k = 1$ and $s = n$
+    that is of order $n log n$."""
+    return derived(theorems.list_code)
+
+
+@claim("N10.count", n=range(1, 5))
+def few_one_lists(n):
+    """Indeed $|1-DL(n)| ≤ 2(4n + 2)^n$, the number of those words."""
+    return size(lists(n, 1)) <= 2 * (4 * n + 2) ** n
+
+
+@claim("E5.misprint")
+def misprint():
+    """The note's error bound has $1/δ$ for $log(1/δ)$. That is weaker, and so still true."""
+    return inequality("log(D + 1) <= D + 1")
