@@ -40,7 +40,7 @@ class Problem(NamedTuple):
 
 
 class Frame(NamedTuple):
-    """Some of the rules, by position, of which the first `taken` are in the list. The rest is scratch space."""
+    """Some rules, by position, of which the first `taken` are in the list. The rest is scratch space."""
 
     good: Array
     outside: Array
