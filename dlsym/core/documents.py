@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlsym.core.errors import InputError
+from dlsym.core.text import quoted
 
 T = TypeVar("T")
 E = TypeVar("E", bound=StrEnum)
@@ -18,7 +19,8 @@ class Malformed(InputError):
     """A saved file does not have the shape that its format prescribes."""
 
     def __init__(self, problem: str) -> None:
-        super().__init__(f"the file is damaged: {problem}")
+        # The name of a field may come from the file, and must not start a line of its own.
+        super().__init__(f"the file is damaged: {problem if problem.isprintable() else quoted(problem)}")
 
 
 def entry(document: object, key: str) -> Any:

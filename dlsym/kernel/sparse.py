@@ -135,7 +135,7 @@ class Tableau(NamedTuple):
 
 def sparse_solution(system: System, start: Tableau, terms: int, poll: Callable[[], None]) -> Solution | None:
     """A solution with at most so many terms. None means that there is none."""
-    work = 0
+    work, table_words = 0, start.table.size * (14 if start.table.dtype == object else 1)
 
     def branch(
         node: Tableau, settled: NDArray[np.bool_], live: NDArray[np.bool_], fixed: Solution, depth: int
@@ -144,7 +144,7 @@ def sparse_solution(system: System, start: Tableau, terms: int, poll: Callable[[
         nonlocal work
         poll()
         work += node.table.size + STEP_WORK
-        if work > MAX_WORK or depth > MAX_DEPTH or depth * node.table.size > MAX_HELD:
+        if work > MAX_WORK or depth > MAX_DEPTH or depth * table_words > MAX_HELD:
             raise LimitError("there are too many choices of terms to exhaust")
         table, live = node.table, live.copy()
         entries, unmet = (table[:, :-1] != 0) & live, (table[:, -1] != 0) & ~settled

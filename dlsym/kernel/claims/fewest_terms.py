@@ -8,12 +8,12 @@ kernel exhausts the sparser polynomials itself.
 import numpy as np
 
 from dlsym.core.certificate import Document
-from dlsym.core.documents import Malformed, entry, indices, natural, optional_natural, typed
-from dlsym.core.readout import coefficients
+from dlsym.core.documents import Malformed, entry, natural, optional_natural, typed
 from dlsym.core.records import read_sample
 from dlsym.core.text import counted, label_text
 from dlsym.kernel.refusal import require
-from dlsym.kernel.sparse import Integers, System, Tableau, column_integers, sparse_solution
+from dlsym.kernel.sparse import System, Tableau, column_integers, sparse_solution
+from dlsym.kernel.summands import read_summands
 
 
 def check(claim: Document, evidence: Document) -> str:
@@ -44,22 +44,7 @@ def check(claim: Document, evidence: Document) -> str:
     fits += f" (reading {', '.join(renamed)})" if renamed else ""
     if entry(claim, "terms") is None:
         return f"no {kind} {fits}" + ("" if least is None else f" with fewer than {counted(least, 'term')}")
-    terms = _fitting_terms(claim, inputs, targets, r, bits, signed)
-    return f"a {kind} {fits} with {counted(terms, 'term')}, and none does with fewer than {least}"
-
-
-def _fitting_terms(
-    claim: Document, inputs: Integers, targets: Integers, r: int, bits: int | None, signed: bool
-) -> int:
-    terms = [
-        (typed(t, "coefficient", int), indices(t, "variables", inputs.shape[1]))
-        for t in typed(claim, "terms", list)
-    ]
-    require(all(len(monomial) <= r for _, monomial in terms), "a term's degree is too high")
-    require(len({tuple(sorted(monomial)) for _, monomial in terms}) == len(terms), "a monomial is repeated")
-    require(all(c in coefficients(bits or 1, signed) for c, _ in terms), "a coefficient does not fit")
-    total = sum(
-        (c * inputs[:, monomial].prod(axis=1) for c, monomial in terms), np.zeros(len(inputs), object)
-    )
+    terms = read_summands(claim, inputs.shape[1], r, bits or 1, signed)
+    total = sum((c * inputs[:, m].prod(axis=1) for c, m in terms), np.zeros(len(inputs), object))
     require(((total if bits else total % 2) == targets).all(), "the polynomial misses a row")
-    return len(terms)
+    return f"a {kind} {fits} with {counted(len(terms), 'term')}, and none does with fewer than {least}"

@@ -1,7 +1,7 @@
 """A class shatters some points: its members label them in every way. So its VC dimension is at least that.
 
-A point is a list of n numbers. A polynomial is a list of terms [coefficient, variables], a Zhegalkin
-polynomial the same with one-bit numbers, and a list is as saved, on the variables x1 to xn.
+A point is a list of n numbers. A polynomial is as in `summands`, a Zhegalkin polynomial the same with
+one-bit numbers, and a list is as saved, on the variables x1 to xn.
 """
 
 import math
@@ -9,13 +9,14 @@ import re
 from typing import Any
 
 from dlsym.core.certificate import Document
-from dlsym.core.documents import Malformed, entry, indices, member, natural, optional_natural, typed
+from dlsym.core.documents import Malformed, entry, member, natural, optional_natural, typed
 from dlsym.core.errors import LimitError
 from dlsym.core.literal import Atom
 from dlsym.core.readout import Readout, coefficients
 from dlsym.core.records import read_list
 from dlsym.core.text import counted
 from dlsym.kernel.refusal import require
+from dlsym.kernel.summands import read_summands
 
 MAX_BITS = 1 << 20
 
@@ -58,11 +59,8 @@ def _points(claim: Document, n: int, bits: int) -> list[list[int]]:
 def _polynomial_labels(
     record: Any, points: list[list[int]], n: int, k: int, r: int, bits: int, readout: Readout
 ) -> tuple[bool, ...]:
-    terms = [(typed(t, "coefficient", int), indices(t, "variables", n)) for t in typed(record, "terms", list)]
-    allowed = coefficients(bits, signed=readout is Readout.SIGN)
+    terms = read_summands(record, n, r, bits, signed=readout is Readout.SIGN)
     require(len(terms) <= k, "a member has too many terms")
-    require(all(len(monomial) <= r for _, monomial in terms), "a member's degree is too high")
-    require(all(c in allowed for c, _ in terms), "a coefficient does not fit")
     values = (sum(c * math.prod(point[i] for i in monomial) for c, monomial in terms) for point in points)
     return tuple(readout.of(value, bits) for value in values)
 
