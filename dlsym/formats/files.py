@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 import shutil
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import numpy as np
 from dlsym.core.certificate import Certificate, Document
 from dlsym.core.documents import Malformed, entry, typed
 from dlsym.core.errors import InputError, LimitError
+from dlsym.core.text import quoted
 
 FilePath = str | os.PathLike[str]
 
@@ -36,12 +38,12 @@ def read_bytes(path: FilePath, limit: int = MAX_BYTES) -> bytes:
 
 def write_atomically(path: FilePath, content: str | bytes) -> None:
     """A failure or an interrupt leaves whatever was at `path` as it was."""
-    data = content.encode() if isinstance(content, str) else content
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     try:
         if Path(path).exists() and not Path(path).is_file():
             Path(path).write_bytes(data)  # A pipe or a device must not be replaced.
         else:
-            _replace(Path(path).resolve(), data)
+            _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
@@ -54,11 +56,15 @@ def write_document(path: FilePath, form: str, body: Document) -> None:
 def read_document(path: FilePath, form: str) -> Document:
     data = read_bytes(path, MAX_DOCUMENT_BYTES)
     try:
-        document = json.loads(data)
+        document = json.loads(data, object_pairs_hook=_distinct)
     except json.JSONDecodeError as error:
         raise Malformed(f"{path} is not JSON at line {error.lineno}, column {error.colno}") from None
+    except KeyError as error:
+        raise Malformed(f"{path} gives the field {quoted(error.args[0][:40])} twice") from None
     except (ValueError, RecursionError):
         raise Malformed(f"{path} is not JSON") from None
+    except MemoryError:
+        raise LimitError(f"there is not enough memory to read {path}") from None
     if not isinstance(document, dict) or document.get("format") != f"dlsym-{form}":
         raise InputError(f"{path} is not a dlsym {form}")
     if (version := typed(document, "version", int)) != VERSION:
@@ -88,6 +94,13 @@ def _replace(target: Path, data: bytes) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _distinct(fields: list[tuple[str, Any]]) -> Document:
+    """Of two fields with one name, a person would read the first and the kernel check the last."""
+    if len(document := dict(fields)) < len(fields):
+        raise KeyError(Counter(name for name, _ in fields).most_common(1)[0][0])
+    return document
 
 
 def _plain(value: object) -> Any:

@@ -1,0 +1,57 @@
+"""A changed certificate is refused in one line, or else its claim is true."""
+
+import json
+from random import Random
+
+import pytest
+
+from dlsym import kernel
+from dlsym.core.certificate import Certificate
+from dlsym.core.errors import InputError
+from tests.kernel.mutation import CERTIFICATES, mutated
+from tests.kernel.truth import TRUTH
+
+
+@pytest.mark.parametrize("path", CERTIFICATES, ids=lambda path: path.stem)
+def test_changed_certificates(path):
+    document, random, refusals = json.loads(path.read_text()), Random(0), 0
+    kind, original = document["kind"], {key: document[key] for key in ("claim", "evidence")}
+    for _ in range(150):
+        changed = mutated(original, random)
+        claim, evidence = changed.get("claim"), changed.get("evidence")
+        try:
+            words = kernel.check(Certificate(kind, claim, evidence))
+        except (kernel.Refusal, InputError) as error:
+            words, refusals = str(error), refusals + 1
+        else:
+            if kind in TRUTH and claim != original["claim"]:
+                TRUTH[kind](claim, evidence)
+        assert words.isprintable()
+    assert refusals > 50
+
+
+@pytest.mark.parametrize(
+    ("kind", "path", "value"),
+    [
+        ("shortest", ["lower_bound"], 10),
+        ("tolerant", ["list", "default"], "refer"),
+        ("shortest_formula", ["points", "lower_bound"], 6),
+        ("comparison", ["answer"], False),
+        ("widths", ["DNF width", "least"], 3),
+        ("explanation", ["change_bound"], 2),
+        ("fewest_terms", ["least"], 3),
+        ("inequality", ["then"], ["2**n >= n + 2"]),
+        ("inequality_fails", ["then"], ["2**n >= n"]),
+    ],
+)
+def test_brute_force_and_the_kernel_both_notice_a_false_claim(kind, path, value):
+    document = json.loads(next(file for file in CERTIFICATES if file.stem == kind).read_text())
+    holder = claim = document["claim"]
+    TRUTH[kind](claim, document["evidence"])
+    for key in path[:-1]:
+        holder = holder[key]
+    holder[path[-1]] = value
+    with pytest.raises(AssertionError):
+        TRUTH[kind](claim, document["evidence"])
+    with pytest.raises((kernel.Refusal, InputError)):
+        kernel.check(Certificate(kind, claim, document["evidence"]))
