@@ -130,11 +130,12 @@ def mixed(examples):
 
 
 @for_all("E3.printed", up_to=Size(variables=2, length=3, width=1), expect="refuted")
-def progress_as_printed(literal: Literal, label: bool, examples: Sample):
+def progress_as_printed(literal: Literal, label: bool, target: DecisionList, examples: Sample):
     """As printed, the learner may choose any literal whose examples all have one label, and so gets nearer to
     its end."""
     rule = Rule((literal,), label)
-    return implies(mixed(examples) and harmless(rule, examples), len(left_by(rule, examples)) < len(examples))
+    unfinished = fits(target.rules, target.default, examples) and mixed(examples)
+    return implies(unfinished and harmless(rule, examples), len(left_by(rule, examples)) < len(examples))
 
 
 @for_all("E3.printed-proof", up_to=Size(variables=2, length=3, width=1), expect="refuted")

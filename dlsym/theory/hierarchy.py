@@ -45,6 +45,8 @@ class Hierarchy:
         for a, b in sorted(below):
             if not any((a, c) in below and (c, b) in below for c in classes):
                 (x, y), (to_x, to_y) = centres[a], centres[b]
+                lean = max(-50, min(50, (to_x - x) / 5))  # A long line then clears the boxes between.
+                x, to_x = x + lean, to_x - lean
                 parts.append(
                     f'<path class="edge" d="M{x} {y - _BOX_HEIGHT / 2}L{to_x} {to_y + _BOX_HEIGHT / 2}"/>'
                 )

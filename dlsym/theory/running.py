@@ -33,7 +33,7 @@ class Figure(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """`checked` is the kernel's wording of `certificate`. `reason` says why a verdict is unknown."""
+    """`checked` is the kernel's wording of `certificate`. `reason` says what could not be done."""
 
     claim: Claim
     finding: Finding | None = None
@@ -217,6 +217,7 @@ def _chosen(claims: list[Claim], patterns: Sequence[str], some_lost: bool) -> li
 
 
 def _run(stated: Claim, deadline: Deadline) -> Result:
+    result = Result(stated)
     try:
         seconds_left(deadline)
         finding = stated.settle(deadline)
@@ -226,12 +227,12 @@ def _run(stated: Claim, deadline: Deadline) -> Result:
             drawn = stated.figure()
             result = replace(result, figure=Figure(drawn.caption, drawn.svg()))
     except (Undecided, LimitError) as reason:
-        result = Result(stated, reason=str(reason))
+        result = replace(result, reason=str(reason))
     except kernel.Refusal as refusal:
-        result = Result(stated, reason=f"the kernel refused the evidence: {refusal}")
+        result = replace(result, reason=f"the kernel refused the evidence: {refusal}")
     except (Exception, SystemExit) as error:
         fault = Fault.of(error, *_place(stated))
-        result = Result(stated, reason=f"error at line {fault.line}: {fault.message}", fault=fault)
+        result = replace(result, reason=f"error at line {fault.line}: {fault.message}", fault=fault)
     return replace(result, seconds=deadline.elapsed)
 
 

@@ -119,3 +119,14 @@ def test_the_tutorial_quotes_its_files():
     )
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.DOTALL)
     assert blocks and all(block in files for block in blocks)
+
+
+def test_a_figure_has_no_bearing_on_the_verdict(tmp_path):
+    (result,) = prove(written(tmp_path, claim("a", options=", figure=lambda: 1 / 0")))
+    assert (result.verdict, result.fault.line) == ("proved", 3)
+
+
+def test_a_statement_may_be_in_any_script(tmp_path):
+    text = '@for_all("a")\ndef _(ж: bool):\n    """Закон 排中律 ✅"""\n    return ж or not ж\n'
+    (result,) = prove(written(tmp_path, text))
+    assert (result.verdict, result.claim.statement) == ("proved", "Закон 排中律 ✅")
