@@ -137,6 +137,7 @@ class Attempt:
         needs, rules = self.states.bounds[sources] - self.links.paid[waiting], self.states.rules[sources]
         depth = max(self.scales.cheapest, self.bound // LAYERS, 1)
         now = rules == rules.max() if self.limited else needs > (needs.max() - 1) // depth * depth
+        del sources, rules  # There may be millions.
         layer, needs = waiting[now], needs[now]
         self.pans.work[0] += 10 * len(waiting) + 40 * len(layer) + 100_000
         # One key with the link in its lowest bits sorts many times faster than three keys.

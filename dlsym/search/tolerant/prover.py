@@ -67,7 +67,9 @@ def _attempts(search: Search) -> Steps[None]:
             last_work = work
             if len(attempt.witnesses) > attempt.size / 50:
                 caution += (0.9 - caution) / 3
-            ledger.admit_invariant(attempt.proof(), search.deadline)
+            proof = attempt.proof()
+            del attempt  # The kernel needs the memory.
+            ledger.admit_invariant(proof, search.deadline)
         elif attempt.out_of_memory:
             too_high = bound
 
