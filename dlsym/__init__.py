@@ -25,6 +25,7 @@ _EXPORTS = {
     "dlsym.core.tree": ["DecisionTree"],
     "dlsym.core.zhegalkin": ["Zhegalkin"],
     "dlsym.estimator": ["DecisionListClassifier"],
+    "dlsym.theory.running": ["prove"],
 }
 _PACKAGES = ["bounds", "logic", "theory"]
 _HOME = {name: module for module, names in _EXPORTS.items() for name in names}
