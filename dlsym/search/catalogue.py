@@ -21,6 +21,7 @@ from dlsym.search.state import Part, Search
 CHEAP, AFFORDABLE = 1_500_000, 12_000_000
 """Limits on the words of memory that the rules of one width may take before they are pruned."""
 
+_SECONDS_A_WORD = 3e-8
 _CHUNK = 8192
 _MOST_COMPARISONS = 4 * 10**9
 
@@ -70,9 +71,14 @@ class Catalogue(NamedTuple):
         rest = self.problem.everything
         for position in range(len(decision_list)):
             if (rows := pack(fired == position) & rest).any():
-                word = rows.argmax()
-                able = np.flatnonzero(rows[word] & ~self.rules.good[:, word] == 0)
-                able = able[sizes((rows & ~self.rules.good[able]) | (rest & self.rules.bad[able])) == 0]
+                fullest = np.bitwise_count(rows).argmax()
+                able = np.flatnonzero(rows[fullest] & ~self.rules.good[:, fullest] == 0)
+                for word in range(len(rows)):
+                    missed, spoilt = (
+                        rows[word] & ~self.rules.good[able, word],
+                        rest[word] & self.rules.bad[able, word],
+                    )
+                    able = able[missed | spoilt == 0]
                 if not able.size:
                     return None
                 chosen.append(able[0])
@@ -106,6 +112,8 @@ class Catalogues:
         return self.whole(limit) if len(part) == len(self._search.groups) else self._made(part, limit)
 
     def _made(self, part: Part, limit: int) -> Catalogue | None:
+        if self._search.deadline.remaining < limit * _SECONDS_A_WORD:
+            return None  # Joining rules cannot be interrupted.
         everything = pack(np.ones(len(part), bool))
         dominators = partial(_dominators, everything, self._search.deadline)
         try:

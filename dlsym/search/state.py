@@ -20,6 +20,7 @@ class Search:
 
     def __init__(self, ledger: Ledger, deadline: Deadline) -> None:
         self.ledger, self.deadline, self.groups = ledger, deadline, ledger.groups
+        self.cost = self.best.cost(ledger.measure)
         self.random = np.random.default_rng(0)
         self.hardness = self.random.random(len(self.groups)) / 2
         self.tree: Refutation | None = None
@@ -31,10 +32,6 @@ class Search:
     def best(self) -> DecisionList:
         assert self.ledger.best is not None
         return self.ledger.best
-
-    @property
-    def cost(self) -> int:
-        return self.best.cost(self.ledger.measure)
 
     @property
     def solved(self) -> bool:
@@ -53,7 +50,7 @@ class Search:
         misfits = self.groups.misfits(candidate)
         if not misfits.size and candidate.cost(self.ledger.measure) < self.cost:
             self.ledger.admit_list(candidate)
-            self.improved_at = self.work
+            self.cost, self.improved_at = candidate.cost(self.ledger.measure), self.work
         return misfits
 
     def hardest(self, count: int, among: Part | None = None) -> Part:

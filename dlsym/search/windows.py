@@ -31,7 +31,7 @@ def refill(search: Search, catalogues: Catalogues) -> Steps[None]:
                 continue
             [rules] = yield from together(drift.step)
             if catalogue.rules.cost[rules].sum() < search.cost:
-                search.offer(catalogue.ordered(rules))
+                search.offer(origin := catalogue.ordered(rules))
 
 
 class _Drift:

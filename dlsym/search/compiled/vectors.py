@@ -96,8 +96,15 @@ def _greatest(builder: Any, vector: Any) -> Any:
 
 
 def _nonzero_words(builder: Any, vector: Any) -> Any:
-    bits = builder.bitcast(builder.icmp_unsigned("!=", vector, vector.type(None)), ir.IntType(WORDS))
-    return builder.zext(bits, ir.IntType(64))
+    return _word_flags(builder, builder.icmp_unsigned("!=", vector, vector.type(None)))
+
+
+def _at_most(builder: Any, a: Any, b: Any) -> Any:
+    return _word_flags(builder, builder.icmp_unsigned("<=", a, b))
+
+
+def _word_flags(builder: Any, flags: Any) -> Any:
+    return builder.zext(builder.bitcast(flags, ir.IntType(WORDS)), ir.IntType(64))
 
 
 def _same(vector: Any, *_: Any) -> Any:
@@ -119,6 +126,11 @@ total = _instruction(lambda _: types.float32, _total, 1)
 greatest = _instruction(lambda _: types.float32, _greatest, 1)
 nonzero_words = _instruction(lambda _: types.int64, _nonzero_words, 1)
 word = _instruction(lambda *_: types.uint64, lambda builder, vector, i: builder.extract_element(vector, i), 2)
+ones = _instruction(_same, lambda builder, words: _call(builder, "llvm.ctpop.v8i64", words.type, words), 1)
+"""The number of 1s in each word."""
+plus = _instruction(_same, lambda builder, a, b: builder.add(a, b), 2)
+at_most = _instruction(lambda *_: types.int64, _at_most, 2)
+"""The words in which a <= b, as bits."""
 
 popcount = _instruction(lambda _: types.int64, lambda b, bits: b.zext(b.ctpop(bits), ir.IntType(64)), 1)
 lowest_bit = _instruction(lambda _: types.int64, lambda b, bits: b.cttz(bits, cgutils.true_bit), 1)

@@ -11,8 +11,17 @@ import numpy as np
 
 from dlsym.search.compiled.jit import entry_point, in_place
 from dlsym.search.compiled.sets import NONE, Array, bit, copy
-from dlsym.search.compiled.vectors import WORDS, load, lowest_bit, splat, without_lowest, word
-from dlsym.search.tolerant.compiled.lanes import at_most, ones, plus
+from dlsym.search.compiled.vectors import (
+    WORDS,
+    at_most,
+    load,
+    lowest_bit,
+    ones,
+    plus,
+    splat,
+    without_lowest,
+    word,
+)
 from dlsym.search.tolerant.compiled.weighing import (
     COVERED,
     FINISH,

@@ -15,8 +15,7 @@ from dlsym.core.bitsets import pack
 from dlsym.kernel.terms import Terms
 from dlsym.search.compiled.jit import in_place
 from dlsym.search.compiled.sets import NONE, Array, copy
-from dlsym.search.compiled.vectors import WORDS, load, popcount, splat, store
-from dlsym.search.tolerant.compiled.lanes import ones, plus
+from dlsym.search.compiled.vectors import WORDS, load, ones, plus, popcount, splat, store
 
 HALF = 4
 """A sketch has this many words, or twice as many."""
