@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 import dlsym
+from dlsym import kernel
 from dlsym.core.errors import InputError, LimitError
 from dlsym.formats import files
 from tests.kernel.mutation import CERTIFICATES, FIXTURES, mutated
@@ -21,6 +22,10 @@ def test_a_certificate_of_version_1_is_verified(cli, path):
     assert json.loads(path.read_text())["version"] == 1
     run = cli("check", path, "--json")
     assert (run.status, run.json["verified"]) == (0, True)
+
+
+def test_each_kind_of_claim_has_a_certificate_of_version_1():
+    assert {files.read_certificate(path).kind for path in CERTIFICATES} == kernel.KINDS
 
 
 def test_a_certificate_of_version_1_is_about_its_table():

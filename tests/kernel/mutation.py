@@ -6,6 +6,8 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+from dlsym.formats.files import read_certificate
+
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 CERTIFICATES = sorted((FIXTURES / "certificates").glob("*.json"))
 
@@ -20,6 +22,10 @@ _WORDS = [
     ["pos", "thr", "sign", "top"],
     ["polynomial", "zhegalkin", "list"],
 ]
+
+
+def fixture(name):
+    return read_certificate(FIXTURES / "certificates" / f"{name}.json")
 
 
 def mutated(document, random):

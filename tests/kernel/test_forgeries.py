@@ -10,11 +10,7 @@ from dlsym.core.documents import Malformed
 from dlsym.core.errors import LimitError
 from dlsym.formats.files import read_certificate
 from dlsym.kernel.claims import comparison
-from tests.kernel.mutation import CERTIFICATES, FIXTURES
-
-
-def fixture(name):
-    return read_certificate(FIXTURES / "certificates" / f"{name}.json")
+from tests.kernel.mutation import CERTIFICATES, fixture
 
 
 @pytest.mark.parametrize("path", CERTIFICATES, ids=lambda path: path.stem)

@@ -8,7 +8,7 @@ import pytest
 from dlsym import kernel
 from dlsym.core.certificate import Certificate
 from dlsym.core.errors import InputError
-from tests.kernel.mutation import CERTIFICATES, mutated
+from tests.kernel.mutation import CERTIFICATES, fixture, mutated
 from tests.kernel.truth import TRUTH
 
 
@@ -26,7 +26,7 @@ def test_changed_certificates(path):
         else:
             if kind in TRUTH and claim != original["claim"]:
                 TRUTH[kind](claim, evidence)
-        assert words.isprintable()
+        assert words.replace(";\n", "").isprintable()  # A conjunction has a line for each part.
     assert refusals > 50
 
 
@@ -45,13 +45,12 @@ def test_changed_certificates(path):
     ],
 )
 def test_brute_force_and_the_kernel_both_notice_a_false_claim(kind, path, value):
-    document = json.loads(next(file for file in CERTIFICATES if file.stem == kind).read_text())
-    holder = claim = document["claim"]
-    TRUTH[kind](claim, document["evidence"])
+    certificate = fixture(kind)
+    TRUTH[kind](holder := certificate.claim, certificate.evidence)
     for key in path[:-1]:
         holder = holder[key]
     holder[path[-1]] = value
     with pytest.raises(AssertionError):
-        TRUTH[kind](claim, document["evidence"])
+        TRUTH[kind](certificate.claim, certificate.evidence)
     with pytest.raises((kernel.Refusal, InputError)):
-        kernel.check(Certificate(kind, claim, document["evidence"]))
+        kernel.check(certificate)
