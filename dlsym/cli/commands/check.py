@@ -1,10 +1,15 @@
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from dlsym.cli.console import AsJson, Exit, answer
+from dlsym.cli.console import AsJson, Exit, TimeLimit, answer
 from dlsym.cli.tables import Ignore, Weights, with_layout
+from dlsym.cli.watchdog import limited
+from dlsym.core.deadline import DEFAULT_SECONDS, Deadline
+
+MEMORY, MEMORY_PER_BYTE = 3 << 30, 40
 
 
 @with_layout
@@ -15,6 +20,7 @@ def check(
     ] = None,
     weights: Weights = None,
     ignore: Ignore = None,
+    time_limit: TimeLimit = DEFAULT_SECONDS,
     as_json: AsJson = False,
     **layout: Any,
 ) -> Exit:
@@ -26,6 +32,8 @@ def check(
     """
     from dlsym.api import certificates
 
-    result = certificates.check(certificate, data, weights=weights, ignore=ignore or (), **layout)
+    size = os.path.getsize(certificate) if os.path.isfile(certificate) else 0  # noqa: PTH113, PTH202
+    with limited(Deadline(time_limit), MEMORY + MEMORY_PER_BYTE * size):
+        result = certificates.check(certificate, data, weights=weights, ignore=ignore or (), **layout)
     answer(result, result.record(), as_json)
     return Exit.YES if result else Exit.NO
