@@ -14,7 +14,7 @@ from dlsym.core.column import MISSING, Column, Kind
 from dlsym.core.decision_list import DecisionList
 from dlsym.core.errors import LimitError
 from dlsym.core.sample import Sample
-from dlsym.core.text import Label
+from dlsym.core.text import Label, counted, name_text
 
 MAX_VOTES = 200_000_000
 
@@ -57,6 +57,16 @@ def grouped(sample: Sample, bins: int | None = None) -> tuple[Groups, NDArray[np
     votes = np.bincount(group * classes + sample.labels, minlength=len(first) * classes).reshape(-1, classes)
     allowed = votes == votes.max(axis=1, keepdims=True)
     return Groups(tuple(c.take(first) for c in columns), sample.classes, allowed, bins is not None), group
+
+
+def sample_text(sample: Sample, bins: int | None) -> str:
+    """All that decides the groups and their tests, since a stranger's claim chooses it."""
+    kinds = [column.kind for column in sample.columns]
+    tally = ", ".join(f"{kinds.count(kind)} {kind}" for kind in Kind if kind in kinds)
+    tally += f"; numbers in at most {bins} bins" if bins and Kind.NUMBER in kinds else ""
+    size = f"{counted(len(sample), 'row')} and {counted(len(kinds), 'column')}"
+    size += f" ({tally})" if kinds else ""
+    return f"the sample of {size} with the label {name_text(sample.label_name)}"
 
 
 def coarsened(column: Column, bins: int | None) -> Column:

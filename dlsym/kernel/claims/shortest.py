@@ -11,14 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlsym.core.certificate import Certificate, Document
-from dlsym.core.column import Kind
 from dlsym.core.deadline import Deadline
 from dlsym.core.decision_list import DecisionList, Measure, width_text
 from dlsym.core.documents import Malformed, entry, indices, integers, member, natural, optional_natural, typed
 from dlsym.core.records import list_record, read_list, read_sample, sample_record
 from dlsym.core.sample import Sample
 from dlsym.core.text import counted
-from dlsym.kernel.groups import Groups, grouped
+from dlsym.kernel.groups import Groups, grouped, sample_text
 from dlsym.kernel.landmarks import Refutation
 from dlsym.kernel.positions import check_exceeds
 from dlsym.kernel.refusal import require
@@ -106,14 +105,10 @@ class Ledger:
         return Certificate("shortest", claim, {"stuck": stuck, "bound": self._bound})
 
     def statement(self) -> str:
-        kinds = [column.kind for column in self.sample.columns]
-        tally = ", ".join(f"{kinds.count(kind)} {kind}" for kind in Kind if kind in kinds)
-        binning = f"; numbers in at most {self.bins} bins" if self.bins and Kind.NUMBER in kinds else ""
-        scope = f"{counted(len(self.sample), 'row')} and {counted(len(kinds), 'column')}"
-        scope += f" ({tally}{binning})" if kinds else ""
+        scope = sample_text(self.sample, self.bins)
         if self.infeasible:
-            return f"no list of {width_text(self.width)} fits the sample of {scope}"
-        lists = f"list of {width_text(self.width)} that fits the sample of {scope}"
+            return f"no list of {width_text(self.width)} fits {scope}"
+        lists = f"list of {width_text(self.width)} that fits {scope}"
         if self.cost == self.lower_bound:
             text = f"with {self.measure.amount(self.lower_bound)}, the given list is a shortest {lists}"
         else:

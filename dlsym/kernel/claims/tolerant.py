@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlsym.core.certificate import Certificate, Document
-from dlsym.core.column import Kind
 from dlsym.core.deadline import Deadline
-from dlsym.core.decision_list import DecisionList, Measure
+from dlsym.core.decision_list import DecisionList, Measure, width_text
 from dlsym.core.documents import Malformed, entry, integers, member, optional_natural, typed
 from dlsym.core.records import list_record, read_list, read_sample, sample_record
 from dlsym.core.sample import Sample
 from dlsym.core.text import counted
+from dlsym.kernel.groups import sample_text
 from dlsym.kernel.invariant import check_invariant
 from dlsym.kernel.objective import objective_of
 from dlsym.kernel.refusal import require
@@ -83,11 +83,9 @@ class Ledger:
     def statement(self) -> str:
         objective = "error rate" if self.weights is None else "weighted error rate"
         objective += f" + {float(self.penalty):.12g} × {self.objective.measure}" if self.penalty else ""
-        lists = "list of " + ("any width" if self.width is None else f"width at most {self.width}")
+        lists = f"list of {width_text(self.width)}"
         lists += "" if self.max_rules is None else f" and at most {counted(self.max_rules, 'rule')}"
-        kinds = [column.kind for column in self.sample.columns]
-        scope = f"on the sample of {counted(len(self.sample), 'row')} and {counted(len(kinds), 'column')}"
-        scope += f" (numbers in at most {self.bins} bins)" if self.bins and Kind.NUMBER in kinds else ""
+        scope = f"on {sample_text(self.sample, self.bins)}"
         text = f"{scope}, the given list has {objective} = {self.objective.value(self.regret):.6g}"
         if self.bound == self.regret:
             return f"{text}, and no {lists} has less"
