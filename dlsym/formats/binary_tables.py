@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from dlsym.core.deadline import Deadline
@@ -23,11 +24,15 @@ def workbook_table(data: bytes, layout: Layout, deadline: Deadline) -> Table:
             import openpyxl
 
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        sheets = {sheet.title: sheet for sheet in book.worksheets}
+        visible_first = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
+        sheets = {sheet.title: sheet for sheet in visible_first}
         title = layout.get("sheet") or next(iter(sheets))
         if title not in sheets:
             raise InputError(f"the workbook lacks the sheet {name_text(title)}; it has {listed([*sheets])}")
-        table = grid_table(_lines(sheets[title]), layout, layout.get("decimal") or ".", deadline)
+        lines, blanks = _lines(sheets[title])
+        if blanks:
+            _refuse_formulas(openpyxl.load_workbook(io.BytesIO(data), read_only=True)[title], blanks)
+        table = grid_table(lines, layout, layout.get("decimal") or ".", deadline)
     if len(sheets) == 1 or layout.get("sheet"):
         return table
     note = f"Read the first of {len(sheets)} sheets, {name_text(title)}; --sheet picks another."
@@ -46,18 +51,33 @@ def parquet_table(data: bytes, deadline: Deadline) -> Table:
         return frame_table(file.read([name for name in file.schema_arrow.names if name not in index]))
 
 
-def _lines(sheet: Any) -> Iterator[Line]:
-    """A sheet's stated size is unreliable, so one pass finds how far its cells reach."""
-    sheet.reset_dimensions()
-    lines, width = [], 0
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+def _lines(sheet: Any) -> tuple[Iterator[Line], set[str]]:
+    """The lines, and the places of the cells that are stored without a value."""
+    sheet.reset_dimensions()  # Its stated size is unreliable, so this pass finds how far its cells reach.
+    lines, blanks, width = [], set[str](), 0
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        # A formula whose result is the empty text has the type "str".
+        valueless = (cell for cell in row if cell.value is None and cell.data_type == "n")
+        blanks.update(cell.coordinate for cell in valueless if hasattr(cell, "coordinate"))
+        values = (cell.value for cell in row)
         cells = [str(value).upper() if isinstance(value, bool) else cell_text(value) for value in values]
         while cells and not cells[-1]:
             cells.pop()
         width = max(width, len(cells))
         require_size(number, width)
         lines.append((number, cells))
-    return ((number, cells + [""] * (width - len(cells))) for number, cells in lines)
+    return ((number, cells + [""] * (width - len(cells))) for number, cells in lines), blanks
+
+
+def _refuse_formulas(sheet: Any, blanks: set[str]) -> None:
+    """Scripts write formulas without their results, which would pass for gaps."""
+    sheet.reset_dimensions()
+    for cell in chain.from_iterable(sheet.iter_rows()):
+        if cell.data_type == "f" and cell.coordinate in blanks:
+            raise InputError(
+                f"the formula in cell {cell.coordinate} has no stored result; "
+                "open the workbook in a spreadsheet program, and save it"
+            )
 
 
 @contextmanager

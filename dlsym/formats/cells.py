@@ -1,6 +1,7 @@
 """What a single cell says: nothing, yes or no, or some text."""
 
 import datetime
+import unicodedata
 from collections.abc import Collection
 
 GAPS = frozenset({"", "?"})
@@ -28,6 +29,11 @@ def cell_text(value: object) -> str:
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
     return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+
+
+def folded(text: str) -> str:
+    """The same for texts that differ only in case, outer spaces, a last period or their Unicode form."""
+    return unicodedata.normalize("NFKC", text).casefold().strip().removesuffix(".")
 
 
 def spellings_of(truth: bool) -> list[str]:

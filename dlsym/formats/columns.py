@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import compress
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -77,13 +78,16 @@ class Field:
         known, yes_no = set(categories), says_yes_or_no(categories)
         numbers = {Decimal(text): text for text in categories if PLAIN.fullmatch(text)}
         truths = {TRUTHS[text.lower()]: text for text in categories if yes_no}
+        composed = {normalize("NFC", text): text for text in categories}
 
         def respelled(text: str) -> str:
             if yes_no and text.lower() in NUMERIC_GAPS:
                 return ""
             if yes_no and says_yes_or_no({*known, text}):
                 return truths.get(TRUTHS[text.lower()], text)
-            return numbers.get(Decimal(text), text) if PLAIN.fullmatch(text) else text
+            if PLAIN.fullmatch(text):
+                return numbers.get(Decimal(text), text)
+            return composed.get(normalize("NFC", text), text)
 
         return self._categories([text if text in known else respelled(text) for text in self.texts])
 

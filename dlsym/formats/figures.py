@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -36,16 +37,22 @@ class Figures:
         return text.getvalue().rstrip("\n")
 
     def latex(self) -> str:
-        heading, *body = (" & ".join(map(latex_text, line)) + r" \\" for line in (self.headings, *self.rows))
-        tabular = [
+        """Headings are stacked, and the type is small, so that ten columns fit a page."""
+        words = (re.split(r" |(?<=_)", heading) for heading in self.headings)
+        heading = " & ".join(r"\shortstack[r]{" + r"\\".join(map(latex_text, own)) + "}" for own in words)
+        lines = [
+            r"\begin{table}[htbp]",
+            rf"\caption{{{latex_text(self.title)}}}",
+            r"\smallskip\centering\footnotesize\setlength{\tabcolsep}{4pt}",
             rf"\begin{{tabular}}{{{'r' * len(self.headings)}}}",
-            heading,
+            rf"{heading} \\",
             r"\hline",
-            *body,
+            *(" & ".join(map(latex_text, row)) + r" \\" for row in self.rows),
             r"\end{tabular}",
+            self.note and rf"\par\smallskip\raggedright {latex_text(self.note)}",
+            r"\end{table}",
         ]
-        caption = rf"\caption{{{latex_text(f'{self.title} {self.note}'.strip())}}}"
-        return "\n".join([r"\begin{table}", r"\centering", caption, *tabular, r"\end{table}"])
+        return "\n".join(filter(None, lines))
 
     def _repr_markdown_(self) -> str:
         heading, *body = (

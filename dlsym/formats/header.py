@@ -63,7 +63,9 @@ def _looks_like_data(first: list[str], rows: list[list[str]]) -> bool:
 
 
 def _looks_like_units(second: list[str], rows: list[list[str]]) -> bool:
-    """It has words in every one of several columns that otherwise hold numbers."""
+    """It is all dashes, which no row has, or has words in each of several columns of numbers."""
+    if not "".join(second).strip("-–"):
+        return not any(cell and cell in second for row in rows for cell in row)
     numeric = [c for i, c in enumerate(second) if all(is_numeral("".join(row[i : i + 1])) for row in rows)]
     words = [cell for cell in numeric if cell.lower() not in NUMERIC_GAPS]
     return len(set(words)) > 1 and not any(cell.isdigit() or is_numeral(cell) for cell in words)

@@ -13,19 +13,21 @@ _SIGNS = {
     ast.Eq: ("=", "="),
 }
 _GREEK = {"ell": "ℓ", "epsilon": "ε", "delta": "δ", "phi": "φ"}
+_LETTERS = (
+    "αalpha βbeta γgamma δdelta εepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi ρrho σsigma "
+    "τtau υupsilon φphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΦPhi ΨPsi ΩOmega ℓell "
+    "≤le ≥ge ≠ne ≈approx ⌈lceil ⌉rceil ·cdot ∞infty"
+)
+SYMBOLS = {word[0]: f"$\\{word[1:]}$" for word in _LETTERS.split()} | {"−": "$-$"}
+"""Characters that pdfLaTeX can set only as mathematics."""
+
 _ESCAPES = {
     **{c: f"\\{c}" for c in "#$%&_{}"},
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",
     **{c: f"${c}$" for c in "<>|"},
-    **{letter: f"$\\{name}$" for name, letter in _GREEK.items()},
-    "≤": r"$\le$",
-    "≥": r"$\ge$",
-    "⌈": r"$\lceil$",
-    "⌉": r"$\rceil$",
-    "Φ": r"$\Phi$",
-    "·": r"$\cdot$",
+    **SYMBOLS,
     "\n": " ",
 }
 
@@ -48,7 +50,8 @@ def latex(formula: str) -> str:
 
 def latex_text(words: str) -> str:
     """Words as LaTeX that prints them, outside mathematics."""
-    return "".join(_ESCAPES.get(c, c) for c in words)
+    escaped = "".join(_ESCAPES.get(c, c) for c in words).replace("--", "-{}-")
+    return re.sub(r"(?<=\d)\\textasciicircum\{\}(\w)\b", r"$^{\1}$", escaped)
 
 
 def markdown_text(words: str) -> str:

@@ -12,6 +12,7 @@ CURRENCIES = "$€£¥"
 PLAIN = re.compile(r"[-+]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,4})?")
 _DRESSED = re.compile(rf"([-+]?)(?:[{CURRENCIES}]\s?)?([-+]?[0-9.,][-+0-9eE.,'’\s]*?)\s?([%{CURRENCIES}]?)")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,'’\s])[0-9]{3}(?:\1[0-9]{3})*(?![0-9])")
+_IN_ASCII = str.maketrans("−－０１２３４５６７８９．，％", "--0123456789.,%")
 _LONGEST = 400
 
 
@@ -19,7 +20,7 @@ def plain(text: str, mark: str) -> str | None:
     """The number as `float` reads it, if the text is one when `mark` is the decimal mark."""
     if mark == "." and PLAIN.fullmatch(text):
         return text
-    if len(text) > _LONGEST or not (dressed := _DRESSED.fullmatch(text.replace("−", "-"))):
+    if len(text) > _LONGEST or not (dressed := _DRESSED.fullmatch(text.translate(_IN_ASCII))):
         return None
     sign, digits, unit = dressed.groups()
     if (grouped := _GROUPED.match(digits)) and grouped[1] != mark:

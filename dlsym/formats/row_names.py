@@ -11,7 +11,7 @@ ENOUGH_ROWS = 10
 """In fewer rows, the values of an honest column are often all different."""
 
 _TELLING_NAME = re.compile(
-    r"(?i:(?:.*[\W_])?(?:id|uuid)|index|idx|row(?:[\W_]?(?:names?|no|number))?|n[or]\.?|#|name|unnamed: 0)"
+    r"(?i:(?:.*[\W_])?(?:id|uuid|n[or]\.?)|index|idx|row(?:[\W_]?(?:names?|no|number))?|#|name|unnamed: 0)"
     r"|.*[a-z]I[dD]"
 )
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from dlsym.core.errors import InputError, LimitError
 from dlsym.core.text import name_text
+from dlsym.formats.cells import folded
 from dlsym.formats.numerals import evident_mark
 
 MAX_ROWS = 20_000_000
@@ -96,10 +97,10 @@ class Table:
         return evident_mark(cell for i in range(len(self.names)) for cell in self.load(i).values)
 
     def find(self, name: object) -> str:
-        """The column of that name, or else the only one that differs from it in case and outer spaces."""
+        """The column of that name, or else the only one that is another spelling of it."""
         if (wanted := str(name)) in self.positions:
             return wanted
-        alike = [own for own in self.names if own.strip().casefold() == wanted.strip().casefold()]
+        alike = [own for own in self.names if folded(own) == folded(wanted)]
         if len(alike) != 1:
             raise InputError(f"the table lacks the column {name_text(wanted)}; it has {listed(self.names)}")
         return alike[0]

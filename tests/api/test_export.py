@@ -127,6 +127,17 @@ def test_a_list_without_a_schema_takes_any_spelling_of_yes():
     assert by_sql(export(text, "sql"), table) == by_python(export(text, "python"), table) == [1, 2, 3]
 
 
+def test_sql_suits_a_table_imported_as_text():
+    table = {"a": ["100", "4", "", "30.5"]}
+    model = dlsym.shortest(table, ["high", "low", "none", "high"]).decision_list
+    for form in (model, "if a > 30 then high elif a <= 30 then low else none"):
+        assert by_sql(export(form, "sql"), table) == ["high", "low", "none", "high"]
+
+
+def test_latex_sets_greek_letters_as_mathematics():
+    assert export('if "α ≤ Σ" then 0 else 1', "latex").isascii()
+
+
 def test_what_cannot_be_exported():
     with pytest.raises(InputError, match="one of python, sql, latex, svg"):
         export("else 1", "cobol")

@@ -1,6 +1,8 @@
 import datetime
 import io
+import re
 import sys
+from zipfile import ZipFile
 
 import pytest
 from hypothesis import given
@@ -34,6 +36,8 @@ SAME = {
     "stray spaces": CLEAN.replace(",", " , "),
     "spellings": "size,city,ok,class\n1.50,Köln,TRUE,a\n1.2e3,NA,no,b\nNA,01,Yes,a\n",
     "money": 'size,city,ok,class\n$1.50,Köln,y,a\n"$1,200",NA,n,b\n?,01,y,a\n',
+    "full-width digits": CLEAN.replace("1200", "１２００"),
+    "customer number": "Kunden-Nr.,size,city,ok,class\n17,1.5,Köln,1,a\n4,1200,NA,0,b\n9,,01,1,a\n",
     "title": "Report\n\n" + CLEAN,
     "padded title": "Report,,,\n" + CLEAN,
     "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
@@ -63,6 +67,7 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(tmp_path, variant):
         ("5.1,3.5,rare\n4,2,common\n", "--no-header", None),
         ("p,q\np,q\nr,s\n", "--no-header", None),
         ("age,height,y\nyears,cm,kind\n30,180,a\n40,170,b\n", "line 2 looks like a second header", None),
+        ("a,b,y\n,-,\n1,2,p\n3,4,q\n", "line 2 looks like a second header", None),
         ("a,y\n1,1\n1,0\nTotal,1\n", "line 4 looks like a total", None),
         ("a,y\n$5,p\n€5,q\n", "line 3, column a.*amounts in", None),
         ("", "empty", None),
@@ -180,6 +185,30 @@ def test_a_workbook(tmp_path):
     assert contents(path, sheet="days") == ({"day": ("text", ["2024-01-31"])}, [1])
     with pytest.raises(InputError, match="lacks the sheet"):
         read_sample(path, sheet="nights")
+
+
+def test_dashes_are_a_row_if_other_rows_have_them(tmp_path):
+    assert contents(written(tmp_path, "a,y\n-,-\nx,+\n-,+\n"))[1] == ["-", "+", "+"]
+
+
+@pytest.mark.parametrize(
+    ("stored", "cell"), [(b"><f>A2</f><v>7</v>", 7), (b' t="str"><f>A2</f><v></v>', None), (None, None)]
+)
+def test_a_formula_counts_as_its_stored_result_and_needs_one(tmp_path, stored, cell):
+    book = pytest.importorskip("openpyxl").Workbook()
+    for row in [["a", "y"], [5, "p"], ["=A2", "q"], [None, "p"]]:
+        book.active.append(row)
+    book.active["A4"].number_format = "0.00"
+    book.create_sheet("hidden", 0).sheet_state = "hidden"
+    book.save(path := tmp_path / "scripted.xlsx")
+    if stored is None:
+        with pytest.raises(InputError, match="cell A3 has no stored result"):
+            read_sample(path)
+        return
+    with ZipFile(path) as old, ZipFile(saved := tmp_path / "saved.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(rb"><f>A2</f>(<v ?/>|<v></v>)", stored, old.read(name)))
+    assert contents(saved)[0] == {"a": ("number", [5, cell, None])}
 
 
 def test_a_parquet_file_without_the_index_that_pandas_stored(tmp_path):

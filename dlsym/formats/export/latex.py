@@ -5,11 +5,13 @@ import re
 from dlsym.core.decision_list import DecisionList
 from dlsym.core.literal import Literal, Relation
 from dlsym.core.text import Label, label_text, number_text, quoted
+from dlsym.formats.mathematics import SYMBOLS
 
 _SYMBOL = re.compile(r"([A-Za-z])([0-9]*)")
 _SIGNS = {Relation.AT_MOST: r"\le", Relation.ABOVE: ">"}
 # The typewriter font has every ASCII character in its own slot, whatever the font encoding.
-_ESCAPES = str.maketrans({c: rf"\symbol{{{ord(c)}}}" for c in '\\{}$&#%_^~"<>|`'} | {" ": r"\ ", "-": "-{}"})
+_SLOTS = {c: rf"\symbol{{{ord(c)}}}" for c in '\\{}$&#%_^~"<>|`'}
+_ESCAPES = str.maketrans(SYMBOLS | _SLOTS | {" ": r"\ ", "-": "-{}"})
 
 
 def latex_text(decision_list: DecisionList) -> str:

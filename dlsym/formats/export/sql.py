@@ -1,8 +1,7 @@
-"""A list as a CASE expression in standard SQL, where a missing value is NULL."""
+"""A list as a CASE expression in standard SQL, where a missing value is NULL, '' or '?'."""
 
 from collections.abc import Sequence
 
-from dlsym.core.column import Kind
 from dlsym.core.decision_list import DecisionList
 from dlsym.core.errors import InputError
 from dlsym.core.literal import Literal, Relation
@@ -27,9 +26,7 @@ def _condition(literal: Literal, feature: Feature | None) -> str:
             return f"{column} = {int(literal.positive)}"
         return _says(column, literal.positive, feature.words if feature else ())
     if atom.relation is Relation.MISSING:
-        if feature and feature.kind is Kind.TEXT:
-            return f"COALESCE(CAST({column} AS VARCHAR), '') {'' if literal.positive else 'NOT '}IN ('', '?')"
-        return f"{column} IS {'' if literal.positive else 'NOT '}NULL"
+        return _missing(column, literal.positive)
     if isinstance(atom.value, str):
         if feature and says_yes_or_no(feature.words) and atom.value in feature.words:
             test = _says(column, TRUTHS[atom.value.lower()], ())
@@ -38,9 +35,16 @@ def _condition(literal: Literal, feature: Feature | None) -> str:
         else:
             return f"({column} IS NULL OR {column} <> {_constant(atom.value)})"
     else:
-        test = f"{column} {atom.relation} {number_text(atom.value or 0)}"
+        # A table imported from CSV may hold its numbers as text, where '100' < '30', and its gaps as ''.
+        test = f"CAST({column} AS DOUBLE PRECISION) {atom.relation} {number_text(atom.value or 0)}"
+        if feature is None or feature.gaps:
+            test = f"{_missing(column, False)} AND {test}"
     # A comparison with NULL is neither true nor false, but a missing value passes a negated test.
     return test if literal.positive else f"({column} IS NULL OR NOT ({test}))"
+
+
+def _missing(column: str, truth: bool) -> str:
+    return f"COALESCE(CAST({column} AS VARCHAR), '') {'' if truth else 'NOT '}IN ('', '?')"
 
 
 def _says(column: str, truth: bool, words: Sequence[str]) -> str:
