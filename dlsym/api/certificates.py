@@ -47,7 +47,7 @@ def check(
     ignore: Names = (),
     **layout: Unpack[Layout],
 ) -> Verification:
-    """Replay a certificate, given as such, as a file, or as the result that holds it.
+    """Replay a certificate, given as such, as a file, or as the result or the classifier that holds it.
 
     With `data` (and `y` and `weights`, as for the search), the claim must be about exactly those rows, in any
     order. A file that is no certificate raises `InputError`.
@@ -77,6 +77,7 @@ def check(
 def certificate_in(given: Any) -> Certificate:
     if isinstance(given, str | os.PathLike):
         return read_certificate(given)
-    if not isinstance(certificate := getattr(given, "certificate", given), Certificate):
+    certificate = getattr(given, "certificate", getattr(given, "certificate_", given))
+    if not isinstance(certificate, Certificate):
         raise InputError(f"this {type(given).__name__} is no certificate, and holds none")
     return certificate

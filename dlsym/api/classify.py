@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from dlsym import kernel
+from dlsym.api.options import deadline_after
 from dlsym.api.sources import Source, read_source
 from dlsym.core.certificate import Certificate
 from dlsym.core.circuit import excerpt
-from dlsym.core.deadline import DEFAULT_SECONDS, Deadline
+from dlsym.core.deadline import DEFAULT_SECONDS
+from dlsym.formats.syntax import in_ascii
 from dlsym.kernel.claims.widths import Class
 from dlsym.logic.classes import Width, certificate_of_widths, widths
 
@@ -39,13 +41,24 @@ class Classification:
     def zhegalkin_degree(self) -> int | None:
         return self.widths[Class.ZHEGALKIN].exact
 
+    def record(self) -> dict[str, object]:
+        widths = {kind.lower().replace(" ", "_"): width for kind, width in self.widths.items()}
+        witnesses = {key: width.witness for key, width in widths.items() if width.witness is not None}
+        return {
+            **{key: width.exact for key, width in widths.items()},
+            "bounds": {key: [width.least, width.most] for key, width in widths.items()},
+            "witnesses": {key: in_ascii(str(witness)) for key, witness in witnesses.items()},
+            "checked": True,
+            "claim": self.statement,
+        }
+
     def __repr__(self) -> str:
         return "\n".join(f"{kind:<16}  {_finding(width)}" for kind, width in self.widths.items())
 
 
-def classify(f: Source, *, time_limit: float = DEFAULT_SECONDS) -> Classification:
+def classify(f: Source, *, time_limit: float | None = DEFAULT_SECONDS) -> Classification:
     """Find each least width with a witness, and prove that one less fails."""
-    deadline = Deadline(time_limit)
+    deadline = deadline_after(time_limit)
     formula = read_source(f).formula
     with deadline.catching_interrupts():
         found = widths(formula, deadline.share(_SEARCH_SHARE))

@@ -6,9 +6,9 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from dlsym.api.options import at_least, choice
+from dlsym.api.options import at_least, choice, deadline_after
 from dlsym.bounds.compression import Compression, Fit, fit_list, fit_polynomial
-from dlsym.core.deadline import DEFAULT_SECONDS, Deadline
+from dlsym.core.deadline import DEFAULT_SECONDS
 from dlsym.core.errors import InputError
 from dlsym.core.text import counted, name_text
 from dlsym.formats.table import Layout, row_places
@@ -34,7 +34,7 @@ def compress(
     model: str | None = None,
     label: object = None,
     ignore: Names = (),
-    time_limit: float = DEFAULT_SECONDS,
+    time_limit: float | None = DEFAULT_SECONDS,
     **layout: Unpack[Layout],
 ) -> Compression:
     """Find the M-polynomial of degree at most r with the fewest terms that gives every row its label.
@@ -43,7 +43,7 @@ def compress(
     hold the table's numbers. For a table of bits, the sparsest Zhegalkin polynomial of degree r and the
     shortest list of width r are found too, unless `model` names one kind.
     """
-    deadline, r = Deadline(time_limit), at_least("r", r, 0)
+    deadline, r = deadline_after(time_limit), at_least("r", r, 0)
     kinds = list(Kind) if model is None else [choice("model", model, Kind)]
     numbers = read_whole_numbers(data, y, label=label, ignore=ignore, **layout)
     sample, values = numbers.sample, numbers.values

@@ -5,9 +5,10 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from dlsym.api.options import choice, deadline_after
 from dlsym.api.sources import Source, gapped_variables, read_source
 from dlsym.core.circuit import excerpt
-from dlsym.core.deadline import DEFAULT_SECONDS, Deadline
+from dlsym.core.deadline import DEFAULT_SECONDS
 from dlsym.core.decision_list import DecisionList
 from dlsym.core.errors import InputError
 from dlsym.core.formula import Formula
@@ -51,6 +52,10 @@ class Conversion:
     def route(self) -> str:
         return " → ".join(name for name, _ in self.steps)
 
+    def record(self) -> dict[str, object]:
+        route = [name for name, _ in self.steps]
+        return {"text": self.text, "width": self.width, "length": self.length, "route": route}
+
     def to_sympy(self) -> Any:
         return self.value.to_sympy()
 
@@ -82,19 +87,19 @@ def convert(
     via: str | None = None,
     complement: bool = False,
     prune: bool = False,
-    time_limit: float = DEFAULT_SECONDS,
+    time_limit: float | None = DEFAULT_SECONDS,
 ) -> Conversion:
     """Write f, or its complement, as a list, dnf, cnf, zhegalkin or (threshold) polynomial.
 
     `via` picks the route to a list, dnf or cnf, by default the narrower one. `prune` drops the rules of a
     list that never matter, within `time_limit`. A result that would be too large raises `LimitError`.
     """
-    deadline, target = Deadline(time_limit), _form(to)
+    deadline, target = deadline_after(time_limit), choice("to", to, Form)
     if prune and target is not Form.LIST:
         raise InputError("only a list has rules to prune")
     given, dont_care = read_source(f)
     formula = negation(given) if complement else given
-    before, result = route(formula, target, None if via is None else _form(via))
+    before, result = route(formula, target, None if via is None else choice("via", via, Form))
     stages = [*before, result]
     gaps = gapped_variables([given])
     if gaps and not all(isinstance(stage, DecisionList) for stage in stages):
@@ -106,9 +111,3 @@ def convert(
         result = pruned(result, deadline, gaps)
         steps.append((f"pruned {class_name(result)}", result))
     return Conversion(result, tuple(steps), dont_care)
-
-
-def _form(name: str) -> Form:
-    if name.lower() not in list(Form):
-        raise InputError(f"the forms are {', '.join(Form)}, and {name_text(name)} is none of them")
-    return Form(name.lower())

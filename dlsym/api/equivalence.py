@@ -3,17 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from dlsym.api.options import deadline_after
 from dlsym.api.sources import Source, gapped_variables, read_source
 from dlsym.core.certificate import Certificate
 from dlsym.core.deadline import DEFAULT_SECONDS, Deadline
 from dlsym.core.errors import InputError, Undecided
 from dlsym.core.formula import either, value
-from dlsym.core.text import Label, label_text, name_text, number_text, value_text
+from dlsym.core.text import Label, label_text
 from dlsym.formats.dimacs import clauses_text
 from dlsym.formats.files import FilePath, write_atomically
 from dlsym.kernel.claims import comparison
 from dlsym.kernel.query import Ask, Query
-from dlsym.kernel.rows import Cell
+from dlsym.kernel.rows import Cell, row_text
 from dlsym.logic.compare import certificate_of, settle
 from dlsym.sat import Refutation, lrat_text
 
@@ -57,7 +58,7 @@ class Verdict:
             return f"undecided: {self.statement}"
         lines = [f"{'yes' if self.answer else 'no'}: {self.statement}"]
         if self.witness:
-            lines.append("input: " + ", ".join(_cell_text(*item) for item in self.witness.items()))
+            lines.append("input: " + row_text(self.witness))
         if len(self.values) == 2:
             lines.append("the first gives {}, the second {}".format(*map(label_text, self.values)))
         return "\n".join(lines)
@@ -69,7 +70,7 @@ def equivalent(
     *,
     dont_care: Source = None,
     complete: bool = False,
-    time_limit: float = DEFAULT_SECONDS,
+    time_limit: float | None = DEFAULT_SECONDS,
 ) -> Verdict:
     """Do f and g have the same value on every input? Lists may have any labels, and tests on columns.
 
@@ -84,23 +85,23 @@ def implies(
     *,
     dont_care: Source = None,
     complete: bool = False,
-    time_limit: float = DEFAULT_SECONDS,
+    time_limit: float | None = DEFAULT_SECONDS,
 ) -> Verdict:
     """Is g true wherever f is? The options are those of `equivalent`."""
     return _decide(Ask.IMPLIES, (f, g), dont_care, complete, time_limit)
 
 
 def satisfiable(
-    f: Source, *, dont_care: Source = None, complete: bool = False, time_limit: float = DEFAULT_SECONDS
+    f: Source, *, dont_care: Source = None, complete: bool = False, time_limit: float | None = DEFAULT_SECONDS
 ) -> Verdict:
     """Is f true on some input? The options are those of `equivalent`."""
     return _decide(Ask.SATISFIABLE, (f,), dont_care, complete, time_limit)
 
 
 def _decide(
-    ask: Ask, sources: tuple[Source, ...], dont_care: Source, complete: bool, seconds: float
+    ask: Ask, sources: tuple[Source, ...], dont_care: Source, complete: bool, time_limit: float | None
 ) -> Verdict:
-    deadline = Deadline(seconds)
+    deadline = deadline_after(time_limit)
     partials = []
     for ordinal, source in zip(("first", "second"), sources, strict=False):
         try:
@@ -135,9 +136,3 @@ def _verdict(query: Query, deadline: Deadline) -> Verdict:
     assignment = comparison.assignment_of(query, found)
     values = tuple(value(side, assignment) for side in query.sides)
     return Verdict(certificate.claim["answer"], statement, certificate, dict(found), values)
-
-
-def _cell_text(name: str, cell: Cell) -> str:
-    if cell is None:
-        return f"{name_text(name)} is missing"
-    return f"{name_text(name)} = {value_text(cell) if isinstance(cell, str) else number_text(cell)}"

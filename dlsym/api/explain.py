@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 from dlsym.api.models import Model, load
-from dlsym.api.options import at_least
+from dlsym.api.options import at_least, deadline_after
 from dlsym.core.certificate import Certificate
 from dlsym.core.column import Column, Kind
 from dlsym.core.deadline import DEFAULT_SECONDS, Deadline
@@ -137,7 +137,7 @@ def explain(
     """
     single = hasattr(table, "keys") and not hasattr(table, "columns")
     single = single and not any(_is_column(cell) for cell in dict(table).values())
-    deadline = Deadline(math.inf if time_limit is None else time_limit)
+    deadline = deadline_after(time_limit)
     loaded, read = load(model), read_table([dict(table)] if single else table, deadline, **layout)
     found = Explanations(explain_rows(loaded, read, row, any_row, deadline))
     return found[0] if single or row is not None else found

@@ -13,15 +13,13 @@ from dlsym.api.answer import Answer, Report
 from dlsym.api.certificates import certificate_in
 from dlsym.api.fit import Conflicts, Tally, conflicts_in, tally
 from dlsym.api.models import Model
-from dlsym.api.options import at_least, choice
+from dlsym.api.options import at_least, choice, cores, deadline_after, width_of
 from dlsym.core.deadline import DEFAULT_SECONDS, Deadline
 from dlsym.core.decision_list import Measure
 from dlsym.core.errors import InputError
 from dlsym.formats.schema import Schema
 from dlsym.formats.tables import STANDARD_INPUT, Reading, read_labelled
 from dlsym.search.question import Engine, Listener, Outcome, Question
-
-DEFAULT_WIDTH = 2
 
 _TABLE_FILE = re.compile(r".*\.(?:csv|tsv|tab|data?|xlsx?|parquet)", re.IGNORECASE)
 _FORMULA_FILE = re.compile(r".*\.(?:cnf|dimacs|json|pla(?::.+)?)", re.IGNORECASE)
@@ -72,11 +70,11 @@ def shortest(
     """
     job = _Job(
         choice("minimize", minimize, Measure),
-        _width(width),
+        width_of(width),
         width is None,
         choice("engine", engine, Engine),
-        Deadline(math.inf if time_limit is None else time_limit),
-        _cores() if jobs is None else at_least("jobs", jobs, 1),
+        deadline_after(time_limit),
+        cores(jobs),
         progress or (lambda _: None),
     )
     if (source is None) == (formula is None):
@@ -204,16 +202,3 @@ def _is_formula(source: Any, table_options: bool) -> bool:
     if table_options or not isinstance(source, str) or name == STANDARD_INPUT or _TABLE_FILE.fullmatch(name):
         return False
     return not os.path.exists(name)  # noqa: PTH110 - Unlike Path's, it never raises on a long name.
-
-
-def _width(width: int | str | None) -> int | None:
-    if width is None:
-        return DEFAULT_WIDTH
-    if isinstance(width, str) and width.lower() == "any":
-        return None
-    number = int(width) if isinstance(width, str) and re.fullmatch(r"-?[0-9]{1,20}", width) else width
-    return at_least('width, unless it is "any",', number, 0)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from dlsym.api.fit import tally
 from dlsym.api.models import Model
-from dlsym.api.options import at_least, choice
-from dlsym.api.shortest import _cores, _width
+from dlsym.api.options import at_least, choice, cores, deadline_after, width_of
 from dlsym.core.certificate import Certificate
-from dlsym.core.deadline import DEFAULT_SECONDS, Deadline
+from dlsym.core.deadline import DEFAULT_SECONDS
 from dlsym.formats.curves import curves, save_figure
 from dlsym.formats.figures import Figures
 from dlsym.formats.files import FilePath
@@ -62,7 +61,7 @@ class Tradeoff:
             rates = (f"{rate:.{places}f}" for rate in (point.error_rate, bound))
             rows.append((str(point.max_rules), str(point.errors), *rates, point.status, self._penalty(point)))
         headings = ("rules", "errors", self._rate, "at least", "status", "penalty")
-        note = "At its penalty, a list is the best of these. `shortest --max-rules N` prints one."
+        note = "At its penalty, a list is the best of these. To print one: dlsym shortest --max-rules N."
         return Figures(self._title + ".", headings, tuple(rows), note)
 
     def plot(self, path: FilePath | None = None) -> "Figure":
@@ -123,10 +122,10 @@ def tradeoff(
 
     The lengths share the time limit. The table and the other options are as for `shortest`.
     """
-    deadline = Deadline(math.inf if time_limit is None else time_limit)
-    longest, widest = at_least("max_rules", max_rules, 0), _width(width)
+    deadline = deadline_after(time_limit)
+    longest, widest = at_least("max_rules", max_rules, 0), width_of(width)
     bins = None if bins is None else at_least("bins", bins, 2)
-    chosen, cores = choice("engine", engine, Engine), _cores() if jobs is None else at_least("jobs", jobs, 1)
+    chosen, jobs = choice("engine", engine, Engine), cores(jobs)
     with deadline.paused():
         from dlsym.search.tolerant.frontier import frontier
     options = {name: value for name, value in reading.items() if value is not None}
@@ -138,7 +137,7 @@ def tradeoff(
     points: list[Point] = []
     with deadline.catching_interrupts():
         for outcome in frontier(
-            question, longest, read.weights, chosen, deadline, cores, progress or (lambda _: None)
+            question, longest, read.weights, chosen, deadline, jobs, progress or (lambda _: None)
         ):
             found, rate = outcome.decision_list, outcome.cost
             assert found is not None and rate is not None

@@ -12,6 +12,7 @@ from dlsym.core.decision_list import DecisionList, Measure, width_text
 from dlsym.core.records import read_sample
 from dlsym.core.sample import Sample
 from dlsym.core.text import counted, label_text, name_text, number_text, value_text
+from dlsym.formats.cells import folded
 from dlsym.formats.row_names import names_the_rows
 from dlsym.formats.table import Table, listed, row_places
 from dlsym.formats.tables import Reading
@@ -66,6 +67,7 @@ def table_report(
     remarks = (
         f"Checked: {outcome.statement}.",
         *_scope(question, reading),
+        *_slips(reading.sample),
         *_conflicts(conflicts, question, reading),
         *_stuck(outcome, reading.sample, reading.table),
         *_recited(outcome.decision_list, reading),
@@ -109,6 +111,20 @@ def _scope(question: Question, reading: Reading) -> Iterator[str]:
     if reading.row_names:
         yield f"Left out, as it names or numbers the rows: {listed(reading.row_names)}. --keep undoes that."
     yield from reading.table.notes
+
+
+def _slips(sample: Sample) -> Iterator[str]:
+    """What is allowed in a table, but more often a mistake. Single letters often do differ by their case."""
+    if len(sample.classes) == 1:
+        yield f"{name_text(sample.label_name)} is the same in every row; --label names another column."
+    words = {column.name: column.levels.tolist() for column in sample.columns if column.kind is Kind.TEXT}
+    words[sample.label_name] = [label for label in sample.classes if isinstance(label, str)]
+    for name, texts in words.items():
+        first: dict[str, str] = {}
+        for text in texts:
+            if len(text) > 1 and (other := first.setdefault(folded(text), text)) != text:
+                yield f"In {name_text(name)}, {other!a} and {text!a} count as different; is one a slip?"
+                break
 
 
 def _conflicts(conflicts: Conflicts, question: Question, reading: Reading) -> Iterator[str]:

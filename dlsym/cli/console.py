@@ -11,6 +11,10 @@ import typer
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 TimeLimit = Annotated[float, typer.Option(metavar="SECONDS", help="For the whole run, checking included.")]
+Jobs = Annotated[int | None, typer.Option(metavar="N", help="Cores to use.  [default: all]")]
+FormulaArgument = Annotated[
+    str, typer.Argument(metavar="F", help="Formula text, list text, or a file: .cnf, .pla or a saved list.")
+]
 CertificatePath = Annotated[
     Path | None, typer.Option("--certificate", metavar="FILE", help="Save the proof, for `dlsym check`.")
 ]

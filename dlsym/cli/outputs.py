@@ -11,6 +11,7 @@ from dlsym.core.errors import InputError
 def require_writable(outputs: Iterable[Path | None], inputs: Iterable[str | None] = ()) -> None:
     """Each output can be written, and is neither an input nor another output. "-" is standard input."""
     sources = ["/dev/stdin" if name == "-" else name for name in inputs if name]
+    sources += [name.rpartition(":")[0] for name in sources]  # FILE.pla:2 is an output of FILE.pla.
     taken = set()
     for path in filter(None, outputs):
         try:

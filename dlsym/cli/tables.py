@@ -13,7 +13,12 @@ TABLE_HELP = "A CSV, xlsx or Parquet file, or - for standard input."
 ModelArgument = Annotated[
     str, Argument(metavar="MODEL", help="A saved list, a list's text, or a file of it.")
 ]
+TableArgument = Annotated[str, Argument(metavar="TABLE", help=TABLE_HELP)]
+LabelColumn = Annotated[str | None, Option(metavar="COL", help="The column to predict.  [default: the last]")]
+Categorical = Annotated[list[str] | None, Option(metavar="COL,..|all", help="Columns to read as text.")]
 Ignore = Annotated[list[str] | None, Option(metavar="COL,..", help="Columns to leave out.")]
+Keep = Annotated[list[str] | None, Option(metavar="COL,..|all", help="Use these even if they name the rows.")]
+Bins = Annotated[int | None, Option(metavar="N", help="Coarsen each number into N bins.")]
 Weights = Annotated[str | None, Option(metavar="COL", help="How much an error on each row counts.")]
 
 _LAYOUT = {

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -104,6 +105,10 @@ def test_a_prediction_is_never_a_spreadsheet_formula(cli):
         (["predict", "absent.json", "and.csv"], "cannot read"),
         (["predict", "hollow.json", "and.csv"], "not a dlsym list"),
         (["predict", "and.csv", "and.csv"], "is not a list"),
+        (["shortest", "and.csv", "--penalty", "-1"], "penalty"),
+        (["convert", "./and.csv", "--save", "and.csv"], "will not overwrite"),
+        (["classify", "./and.csv", "--certificate", "link.csv"], "will not overwrite"),
+        (["equiv", "a", "and.csv:2", "--certificate", "and.csv"], "will not overwrite"),
         (["export", LIST, "--to", "cobol"], "one of python"),
     ],
 )
@@ -112,3 +117,38 @@ def test_bad_input_gets_one_line_and_loses_nothing(cli, arguments, cause):
     run = cli(*arguments)
     assert (run.status, run.out, run.err.count("\n")) == (2, "", 1)
     assert cause in run.err and Path("and.csv").read_text() == before
+
+
+def test_an_exported_encoding_never_replaces_the_formula(cli):
+    Path("f.cnf").write_text(clauses := "p cnf 1 1\n1 0\n")
+    assert cli("equiv", "f.cnf", "x1", "--export", "f").status == 2
+    assert Path("f.cnf").read_text() == clauses
+
+
+def test_a_saved_list_may_come_through_a_pipe(cli):
+    cli("shortest", "and.csv", "--save", "m.json")
+    reader, writer = os.pipe()
+    with os.fdopen(reader), os.fdopen(writer, "wb") as pipe:
+        pipe.write(Path("m.json").read_bytes())
+        pipe.close()
+        assert cli("predict", f"/dev/fd/{reader}", "and.csv").out.split() == ["no", "no", "no", "yes"]
+
+
+@pytest.mark.parametrize(
+    ("table", "note"),
+    [
+        ("a,y\n0,refuse\n1,REFUSE\n", "In y, 'REFUSE' and 'refuse' count as different"),
+        ("a,y\nk\xf6ln,0\nko\u0308ln,1\n", r"In a, 'ko\u0308ln' and 'k\xf6ln' count as different"),
+        ("a,y,remark\n0,p,seen\n1,q,seen\n", "remark is the same in every row"),
+    ],
+)
+def test_likely_slips_are_named(cli, table, note):
+    Path("t.csv").write_text(table, "utf-8")
+    assert note in " ".join(cli("shortest", "t.csv", "--json").json["notes"])
+
+
+def test_a_category_is_known_in_either_unicode_form(cli):
+    Path("old.csv").write_text("a,y\nk\xf6ln,0\nbonn,1\nulm,1\n", "utf-8")
+    Path("new.csv").write_text("a\nko\u0308ln\n", "utf-8")
+    cli("shortest", "old.csv", "--save", "m.json")
+    assert cli("predict", "m.json", "new.csv") == (0, "0\n", "")

@@ -50,6 +50,7 @@ def bounds(
     from dlsym.api.bounds import read_request
     from dlsym.bounds import capacity, sweep, vc_dimension
     from dlsym.formats.files import write_certificate
+    from dlsym.formats.mathematics import latex_text
 
     typed = {"n": n, "k": k, "r": r, "M": bits, "s": s, "readout": readout}
     chosen, options, varied = read_request(family, typed | {"rows": rows, "epsilon": epsilon, "delta": delta})
@@ -74,9 +75,10 @@ def bounds(
         text, record = result.latex() if style is Style.LATEX else str(result), result.record
         if exact:
             proved = vc_dimension(chosen, time_limit=time_limit)
-            text, record = f"{text}\n\n{proved}", lambda: {**result.record(), "exact": proved.record()}
+            text += "\n\n" + (latex_text(str(proved)) if style is Style.LATEX else str(proved))
             status = Exit.YES if proved.exhaustive else Exit.UNDECIDED
     if certificate:
         write_certificate(certificate, proved.certificate)
-    answer(text, record() if as_json else {}, as_json)
+    found = record() | ({"exact": proved.record()} if exact else {}) if as_json else {}
+    answer(text, found, as_json)
     return status

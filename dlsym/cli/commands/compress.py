@@ -4,13 +4,18 @@ import typer
 
 from dlsym.cli.console import AsJson, CertificatePath, Exit, TimeLimit, answer, say
 from dlsym.cli.outputs import require_writable
-from dlsym.cli.tables import TABLE_HELP, Ignore, with_layout
+from dlsym.cli.tables import (
+    Ignore,
+    LabelColumn,
+    TableArgument,
+    with_layout,
+)
 from dlsym.core.deadline import DEFAULT_SECONDS
 
 
 @with_layout
 def compress(
-    table: Annotated[str, typer.Argument(metavar="TABLE", help=TABLE_HELP)],
+    table: TableArgument,
     r: Annotated[int, typer.Option("-r", metavar="R", help="The highest degree, and a list's width.")] = 2,
     bits: Annotated[
         int | None, typer.Option("-M", metavar="M", help="Bits in a number.  [default: as the table needs]")
@@ -19,7 +24,7 @@ def compress(
     model: Annotated[
         str | None, typer.Option(metavar="polynomial|zhegalkin|list", help="Try only this kind of model.")
     ] = None,
-    label: Annotated[str | None, typer.Option(metavar="COL", help="[default: the last column]")] = None,
+    label: LabelColumn = None,
     ignore: Ignore = None,
     time_limit: TimeLimit = DEFAULT_SECONDS,
     certificate: CertificatePath = None,

@@ -3,12 +3,13 @@ from typing import Annotated
 
 import typer
 
-from dlsym.cli.console import AsJson, Exit, answer
+from dlsym.cli.console import AsJson, Exit, FormulaArgument, answer
+from dlsym.cli.outputs import require_writable
 from dlsym.core.deadline import DEFAULT_SECONDS
 
 
 def convert(
-    f: Annotated[str, typer.Argument(help="Formula text, list text, or a file: .cnf, .pla or a saved list.")],
+    f: FormulaArgument,
     to: Annotated[
         str, typer.Option(metavar="FORM", help="list, dnf, cnf, zhegalkin or polynomial.")
     ] = "list",
@@ -32,11 +33,9 @@ def convert(
     """
     from dlsym.api.convert import convert
 
+    require_writable([save], [f])
     result = convert(f, to, via=via, complement=complement, prune=prune, time_limit=time_limit)
     if save:
         result.save(save)
-    route = [name for name, _ in result.steps]
-    answer(
-        result, {"text": result.text, "width": result.width, "length": result.length, "route": route}, as_json
-    )
+    answer(result, result.record(), as_json)
     return Exit.YES

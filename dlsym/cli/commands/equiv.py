@@ -3,13 +3,14 @@ from typing import Annotated
 
 import typer
 
-from dlsym.cli.console import AsJson, CertificatePath, Exit, TimeLimit, answer, say
+from dlsym.cli.console import AsJson, CertificatePath, Exit, FormulaArgument, TimeLimit, answer, say
+from dlsym.cli.outputs import require_writable
 from dlsym.core.deadline import DEFAULT_SECONDS
 
 
 def equiv(
-    f: Annotated[str, typer.Argument(help="Formula text, list text, or a file: .cnf, .pla or a saved list.")],
-    g: Annotated[str, typer.Argument(help="Likewise. Choose an output of a PLA file as FILE.pla:2.")],
+    f: FormulaArgument,
+    g: Annotated[str, typer.Argument(metavar="G", help="Likewise. FILE.pla:2 is one output of a PLA.")],
     dont_care: Annotated[str | None, typer.Option(metavar="F", help="Ignore inputs where F is true.")] = None,
     complete: Annotated[bool, typer.Option("--complete", help="Ignore rows with missing values.")] = False,
     certificate: CertificatePath = None,
@@ -28,6 +29,8 @@ def equiv(
     from dlsym.api.equivalence import equivalent
     from dlsym.formats.files import write_certificate
 
+    exported = [Path(f"{export}.{suffix}") for suffix in ("cnf", "lrat") if export]
+    require_writable([certificate, *exported], [f, g, dont_care])
     verdict = equivalent(f, g, dont_care=dont_care, complete=complete, time_limit=time_limit)
     if certificate and verdict.certificate:
         write_certificate(certificate, verdict.certificate)

@@ -4,7 +4,11 @@ import typer
 
 from dlsym.cli.console import AsJson, CertificatePath, Exit, TimeLimit, answer
 from dlsym.cli.outputs import require_writable
-from dlsym.cli.tables import TABLE_HELP, ModelArgument, with_layout
+from dlsym.cli.tables import (
+    ModelArgument,
+    TableArgument,
+    with_layout,
+)
 from dlsym.core.deadline import DEFAULT_SECONDS, Deadline
 from dlsym.core.errors import InputError
 
@@ -12,7 +16,7 @@ from dlsym.core.errors import InputError
 @with_layout
 def explain(
     model: ModelArgument,
-    table: Annotated[str, typer.Argument(metavar="TABLE", help=TABLE_HELP)],
+    table: TableArgument,
     row: Annotated[int | None, typer.Option(metavar="I", help="Counted from 0.  [default: all]")] = None,
     any_row: Annotated[
         bool, typer.Option("--any-row", help="Count gaps and categories that training never saw.")

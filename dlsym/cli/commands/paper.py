@@ -7,8 +7,8 @@ from dlsym.formats.figures import Style
 
 
 def paper(
-    table: Annotated[int | None, typer.Argument(min=1, max=3, metavar="[TABLE]", help="1, 2 or 3.")] = None,
-    style: Annotated[Style, typer.Option("--format")] = Style.TEXT,
+    table: Annotated[int | None, typer.Argument(min=1, max=3, metavar="TABLE", help="1, 2 or 3.")] = None,
+    style: Annotated[Style, typer.Option("--format", help="How to print the tables.")] = Style.TEXT,
     as_json: AsJson = False,
 ) -> Exit:
     """Work out the tables of Anafiev (2010) from their formulas, and mark each printed cell that differs.

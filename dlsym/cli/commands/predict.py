@@ -1,17 +1,19 @@
 import re
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from dlsym.cli.console import AsJson, Exit, answer, say
-from dlsym.cli.tables import TABLE_HELP, ModelArgument, with_layout
+from dlsym.cli.tables import (
+    ModelArgument,
+    TableArgument,
+    with_layout,
+)
 from dlsym.core.text import Label, quoted
 
 
 @with_layout
 def predict(
     model: ModelArgument,
-    table: Annotated[str, typer.Argument(metavar="TABLE", help=TABLE_HELP)],
+    table: TableArgument,
     as_json: AsJson = False,
     **layout: Any,
 ) -> Exit:

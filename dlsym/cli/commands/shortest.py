@@ -4,13 +4,21 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
-from dlsym.cli.console import AsJson, CertificatePath, Exit, TimeLimit, answer, say
+from dlsym.cli.console import AsJson, CertificatePath, Exit, Jobs, TimeLimit, answer, say
 from dlsym.cli.outputs import require_writable
-from dlsym.cli.tables import TABLE_HELP, Ignore, Weights, with_layout
+from dlsym.cli.tables import (
+    TABLE_HELP,
+    Bins,
+    Categorical,
+    Ignore,
+    Keep,
+    LabelColumn,
+    Weights,
+    with_layout,
+)
 from dlsym.core.deadline import DEFAULT_SECONDS
 
 Text = str | None
-Columns = list[str] | None
 
 
 @with_layout
@@ -20,13 +28,11 @@ def shortest(
         Text, Option(metavar="F", help="A formula or a file of one, in place of TABLE.")
     ] = None,
     dont_care: Annotated[Text, Option(metavar="F", help="Where the formula's value does not matter.")] = None,
-    label: Annotated[Text, Option(metavar="COL", help="The column to predict.  [default: the last]")] = None,
-    categorical: Annotated[Columns, Option(metavar="COL,..|all", help="Columns to read as text.")] = None,
+    label: LabelColumn = None,
+    categorical: Categorical = None,
     ignore: Ignore = None,
-    keep: Annotated[
-        Columns, Option(metavar="COL,..|all", help="Use these even if they name the rows.")
-    ] = None,
-    bins: Annotated[int | None, Option(metavar="N", help="Coarsen each number into N bins.")] = None,
+    keep: Keep = None,
+    bins: Bins = None,
     width: Annotated[
         Text, Option(metavar="K|any", help="Literals a rule.  [default: 2, raised to fit]")
     ] = None,
@@ -36,7 +42,7 @@ def shortest(
     weights: Weights = None,
     engine: Annotated[str, Option(metavar="auto|landmark|sat|greedy", help="How to search.")] = "auto",
     time_limit: TimeLimit = DEFAULT_SECONDS,
-    jobs: Annotated[int | None, Option(metavar="N", help="Cores to use.  [default: all]")] = None,
+    jobs: Jobs = None,
     scheduler: Annotated[Text, Option(metavar="ADDRESS", help="Share the work with a Dask cluster.")] = None,
     resume: Annotated[Path | None, Option(metavar="FILE", help="Go on from an earlier certificate.")] = None,
     save: Annotated[Path | None, Option(metavar="MODEL", help="Save the list, for `dlsym predict`.")] = None,

@@ -1,35 +1,43 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
-from dlsym.cli.console import AsJson, Exit, TimeLimit, answer
+from dlsym.cli.console import AsJson, Exit, Jobs, TimeLimit, answer
 from dlsym.cli.outputs import require_writable
-from dlsym.cli.tables import TABLE_HELP, Ignore, with_layout
+from dlsym.cli.tables import (
+    Bins,
+    Categorical,
+    Ignore,
+    Keep,
+    LabelColumn,
+    TableArgument,
+    Weights,
+    with_layout,
+)
 from dlsym.core.deadline import DEFAULT_SECONDS
 from dlsym.core.errors import InputError
 from dlsym.formats.figures import Style
 
 Text = str | None
-Columns = list[str] | None
 
 
 @with_layout
 def tradeoff(
-    table: Annotated[str, Argument(metavar="TABLE", help=TABLE_HELP)],
+    table: TableArgument,
     max_rules: Annotated[int, Option(metavar="N", help="The greatest length to try.")] = 8,
     width: Annotated[Text, Option(metavar="K|any", help="Literals a rule.  [default: 2]")] = None,
-    label: Annotated[Text, Option(metavar="COL", help="The column to predict.  [default: the last]")] = None,
-    weights: Annotated[Text, Option(metavar="COL", help="How much an error on each row counts.")] = None,
-    categorical: Annotated[Columns, Option(metavar="COL,..|all", help="Columns to read as text.")] = None,
+    label: LabelColumn = None,
+    weights: Weights = None,
+    categorical: Categorical = None,
     ignore: Ignore = None,
-    keep: Annotated[Columns, Option(metavar="COL,..|all", help="Use these even if they name rows.")] = None,
-    bins: Annotated[int | None, Option(metavar="N", help="Coarsen each number into N bins.")] = None,
+    keep: Keep = None,
+    bins: Bins = None,
     engine: Annotated[
         str, Option(metavar="auto|greedy", help="greedy is quick, but proves little.")
     ] = "auto",
     time_limit: TimeLimit = DEFAULT_SECONDS,
-    jobs: Annotated[int | None, Option(metavar="N", help="Cores to use.  [default: all]")] = None,
+    jobs: Jobs = None,
     style: Annotated[Style, Option("--format", help="How to print the table.")] = Style.TEXT,
     plot: Annotated[Path | None, Option(metavar="FILE", help="Draw it: png, svg or pdf.")] = None,
     as_json: AsJson = False,
