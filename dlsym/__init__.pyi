@@ -1,0 +1,31 @@
+# What `__init__.py` loads on first use, for type checkers and editors.
+
+from dlsym import bounds as bounds
+from dlsym import logic as logic
+from dlsym import theory as theory
+from dlsym.api.certificates import check as check
+from dlsym.api.classify import classify as classify
+from dlsym.api.compress import compress as compress
+from dlsym.api.convert import convert as convert
+from dlsym.api.equivalence import equivalent as equivalent
+from dlsym.api.equivalence import implies as implies
+from dlsym.api.equivalence import satisfiable as satisfiable
+from dlsym.api.explain import explain as explain
+from dlsym.api.export import export as export
+from dlsym.api.models import load as load
+from dlsym.api.models import predict as predict
+from dlsym.api.shortest import shortest as shortest
+from dlsym.api.tradeoff import tradeoff as tradeoff
+from dlsym.core.certificate import Certificate as Certificate
+from dlsym.core.decision_list import DecisionList as DecisionList
+from dlsym.core.decision_list import Rule as Rule
+from dlsym.core.errors import InputError as InputError
+from dlsym.core.errors import LimitError as LimitError
+from dlsym.core.errors import Undecided as Undecided
+from dlsym.core.literal import Literal as Literal
+from dlsym.core.normal_forms import CNF as CNF
+from dlsym.core.normal_forms import DNF as DNF
+from dlsym.core.tree import DecisionTree as DecisionTree
+from dlsym.core.zhegalkin import Zhegalkin as Zhegalkin
+from dlsym.estimator import DecisionListClassifier as DecisionListClassifier
+from dlsym.theory.running import prove as prove

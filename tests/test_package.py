@@ -1,0 +1,21 @@
+import ast
+from pathlib import Path
+
+import dlsym
+from dlsym.cli.app import app
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_type_checkers_see_the_names_that_load():
+    stub = ast.parse((ROOT / "dlsym" / "__init__.pyi").read_text())
+    declared = {alias.name: statement.module for statement in stub.body for alias in statement.names}
+    assert declared == dlsym._HOME | dict.fromkeys(dlsym._PACKAGES, "dlsym")
+
+
+def test_the_manual_lists_every_name_and_command(cli):
+    api, commands = ((ROOT / "docs" / page).read_text("utf-8") for page in ("api.md", "commands.md"))
+    assert [name for name in dir(dlsym) if f"`{name}" not in api.replace("dlsym.", "")] == []
+    for name in (command.callback.__name__ for command in app.registered_commands):
+        assert f"| `{name} " in commands
+        assert f"\n    dlsym {name}" in cli(name, "--help").out
