@@ -162,6 +162,12 @@ def nested_canalyzing(n):
     yield size(lists(n, 1)) == 2 + sum(comb(n, j) * c[j] for j in c)
 
 
+@claim("T3.count-five")
+def five_variables():
+    """$|1-DL(5)| = 15036$."""
+    return size(lists(5, 1)) == 15036
+
+
 @claim("T3.measures", n=FEW, m=range(5))
 def measures(n, m):
     """For a 1-list, the shortest length, the Zhegalkin degree and the number of essential variables agree."""

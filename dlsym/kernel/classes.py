@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 from dlsym.core.points import Bools
 
 MAX_VARIABLES = 4
+MAX_COUNTED = 5
+"""The 1-lists of so many variables are few enough to count, though all functions are too many."""
 MAX_WEIGHT = 8
 
 Tables = NDArray[np.int64]
@@ -60,6 +62,16 @@ def lengths(n: int, k: int, labels: tuple[int, ...], defaults: tuple[int, ...]) 
             reached[last | t if label else last & ~t] = True
         least[reached & (least < 0)] = length + 1
     return least
+
+
+@lru_cache(maxsize=64)
+def count_one_lists(n: int, s: int) -> int:
+    found = {0, full(n)}
+    for _ in range(s):
+        before, found = found, {g for t in terms(n, 1) for f in found for g in (f | t, f & ~t)} | found
+        if found == before:
+            break
+    return len(found)
 
 
 def _lists(labels: tuple[int, ...], defaults: tuple[int, ...]) -> Callable[[int, int, int], Bools]:

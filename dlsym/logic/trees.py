@@ -47,7 +47,9 @@ class Ranked(NamedTuple):
 
 def rank_step(literal: Literal, lesser: DecisionList, greater: DecisionList) -> DecisionList:
     """ite(literal, lesser, greater) as one list. Only the rules of `lesser` grow, each by one literal."""
-    guarded = (Rule((literal, *term), label) for term, label in (*lesser.rules, Rule((), lesser.default)))
+    guarded = tuple(
+        Rule((literal, *term), label) for term, label in (*lesser.rules, Rule((), lesser.default))
+    )
     return DecisionList((*guarded, *greater.rules), greater.default)
 
 

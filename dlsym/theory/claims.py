@@ -1,10 +1,12 @@
 """A claim has an id, a statement in words, the verdict that its author expects, and a way to be settled."""
 
+import dis
 import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from dlsym.bounds import Verdict
@@ -124,15 +126,37 @@ def _expected(id: object, expect: str) -> Verdict:
 def _collect(stated: Claim) -> None:
     if not isinstance(stated.function, FunctionType):
         raise InputError("a claim is stated by a function, under one decorator")
-    stated.function.__globals__.setdefault(COLLECTED, []).append(stated)
+    seen = _outer_names(stated.function)
+
+    def settle(deadline: Deadline) -> Finding:
+        # Claims run after the whole file, so one made in a loop would be about the last round.
+        for name, value in _outer_names(stated.function).items():
+            if seen.get(name, value) is not value:
+                raise InputError(f"{name} is assigned again after this claim; use another name, or a range")
+        return stated.settle(deadline)
+
+    stated.function.__globals__.setdefault(COLLECTED, []).append(replace(stated, settle=settle))
+
+
+def _outer_names(function: FunctionType) -> dict[str, object]:
+    """The values that the globals and the enclosing variables of a function have now."""
+    found, codes = dict[str, object](), [function.__code__]
+    for code in codes:
+        codes += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+        loaded = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
+        found |= {name: function.__globals__[name] for name in loaded & function.__globals__.keys()}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # It is not assigned yet.
+            found[name] = cell.cell_contents
+    return found
 
 
 def _settle(function: FunctionType, ranges: Mapping[str, Any], deadline: Deadline) -> Finding:
     findings, cases = list[Finding](), []
     for arguments in _combinations(list(ranges.items()), {}):
         seconds_left(deadline)
-        result, before = function(**arguments), len(findings)
-        for fact in result if inspect.isgenerator(result) else () if result is None else (result,):
+        before = len(findings)
+        for fact in _given(function(**arguments)):
             if not isinstance(fact, Fact):
                 raise InputError(
                     f"a claim gives facts that the kernel can check, not a {type(fact).__name__}"
@@ -163,6 +187,14 @@ def _settle(function: FunctionType, ranges: Mapping[str, Any], deadline: Deadlin
         trusted=(*whole.trusted, *(f"that the cases include {listing.words}" for listing in listings)),
         exhibits=(),
     )
+
+
+def _given(result: Any) -> Iterator[object]:
+    """All that a claim's function yields, and then what it returns: one fact, several or none."""
+    if inspect.isgenerator(result):
+        result = yield from result
+    if result is not None:
+        yield from result if isinstance(result, list | tuple) else [result]
 
 
 def _combinations(ranges: list[tuple[str, Any]], chosen: dict[str, Any]) -> Iterator[dict[str, Any]]:

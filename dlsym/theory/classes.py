@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from dlsym.api.sources import Source, read_source
+from dlsym.api.sources import Source
 from dlsym.core.certificate import Certificate
 from dlsym.core.deadline import Deadline
 from dlsym.core.errors import InputError
 from dlsym.core.normal_forms import DNF
 from dlsym.core.points import Bools, truth_table
 from dlsym.kernel import classes
-from dlsym.kernel.claims.census import read_class
+from dlsym.kernel.claims.census import count_class, read_class
 from dlsym.theory.findings import Fact, Finding, Level, together
-from dlsym.theory.formulas import minterm, variables
+from dlsym.theory.formulas import minterm, total, variables
 from dlsym.theory.quantities import Measurement, Quantity
 
 
@@ -79,7 +79,7 @@ class Functions:
         return replace(self._census(member=simplest), holds=False, exhibits=((role, _dnf(self.n, simplest)),))
 
     def _census(self, member: int | None = None, dimension: int | None = None) -> Finding:
-        claim = {"n": self.n, "class": self.definition, "size": int(self.members.sum())}
+        claim = {"n": self.n, "class": self.definition, "size": count_class(self.n, self.definition)[0]}
         certificate = Certificate("census", {**claim, "member": member, "dimension": dimension}, {})
         return Finding(True, Level.BOUNDED, (certificate,), ("by the kernel's census of all functions",))
 
@@ -128,14 +128,14 @@ def functions(n: int) -> Functions:
 
 def only(n: int, f: Source) -> Functions:
     """The class of one function of x1 to xn."""
-    formula, names = read_source(f).formula, variables(functions(n).n)
+    formula, names = total(f), variables(functions(n).n)
     if not set(formula.atoms) <= set(names):
         raise InputError(f"`{formula}` has a variable that is not among x1 to x{n}")
     return _family("table", n, sum(1 << a for a in np.flatnonzero(truth_table(formula, names)).tolist()))
 
 
 def size(members: Functions) -> Quantity:
-    return Quantity("size", lambda _: (int(members.members.sum()), members._census()))
+    return Quantity("size", lambda _: (count_class(members.n, members.definition)[0], members._census()))
 
 
 def dimension(members: Functions) -> Quantity:
@@ -150,13 +150,14 @@ def dimension(members: Functions) -> Quantity:
 
 
 def _two_bounds(name: str, n: int, width: int | None, length: int | None) -> Functions:
-    return _family(name, n, n if width is None else width, 2 ** functions(n).n if length is None else length)
+    enough = 2 ** min(n, classes.MAX_COUNTED) if type(n) is int else None
+    return _family(name, n, n if width is None else width, enough if length is None else length)
 
 
 def _family(name: str, n: int, *parameters: int | None) -> Functions:
     if not all(type(value) is int and value >= 0 for value in (n, *parameters)):
         raise InputError("the parameters of a class are natural numbers")
-    read_class(n, (name, *parameters))  # A limit is to be reported at the line that passes it.
+    count_class(n, (name, *parameters))  # A limit is to be reported at the line that passes it.
     return Functions(n, (name, *parameters))
 
 

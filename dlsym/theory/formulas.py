@@ -9,11 +9,11 @@ from typing import Generic, TypeVar
 from dlsym.api import equivalence
 from dlsym.api.classify import classify
 from dlsym.api.shortest import shortest
-from dlsym.api.sources import Source
+from dlsym.api.sources import Source, read_source
 from dlsym.core.deadline import Deadline
 from dlsym.core.decision_list import DecisionList, Rule
 from dlsym.core.errors import InputError, LimitError, Undecided
-from dlsym.core.formula import Partial
+from dlsym.core.formula import Formula, Partial
 from dlsym.core.literal import Literal, Term
 from dlsym.core.normal_forms import DNF
 from dlsym.core.text import counted
@@ -145,6 +145,14 @@ def all_trees(n: int, depth: int) -> Listing[DecisionTree]:
     )
 
 
+def total(f: Source) -> Formula:
+    """Its don't-cares would silently count as 0, so a partial function is refused."""
+    formula, dont_care = read_source(f)
+    if dont_care.atoms or dont_care.value({}):
+        raise InputError("a function with don't-cares has no one width or class; ask for `shortest_length`")
+    return formula
+
+
 def _comparison(verdict: equivalence.Verdict) -> Finding:
     if verdict.certificate is None:
         raise Undecided(verdict.statement)
@@ -155,7 +163,7 @@ def _comparison(verdict: equivalence.Verdict) -> Finding:
 
 def _least(f: Source, kind: Class) -> Quantity:
     def measure(deadline: Deadline) -> Measurement:
-        found = classify(f, time_limit=seconds_left(deadline))
+        found = classify(total(f), time_limit=seconds_left(deadline))
         if found.interrupted:
             raise KeyboardInterrupt
         if (width := found.widths[kind].exact) is None:

@@ -1,9 +1,11 @@
 import pytest
 
 from dlsym.core.decision_list import Measure
-from tests.theory.theories import claimed, settled, stated
+from dlsym.theory import prove
+from tests.theory.theories import claimed, settled, stated, written
 
 SMALL = ", up_to=Size(3, 3)"
+RECORD = "from dataclasses import dataclass, field\n@dataclass"
 
 TRUE_AND_FALSE = [
     ("a: int, b: int", "a + b == b + a", "a + b == a"),
@@ -106,12 +108,64 @@ def test_what_cannot_be_translated_is_an_error(parameters, expression, message, 
         ("def g(t: Term) -> bool:\n    return g(t)", "must call itself on t[1:]"),
         ("def g(t):\n    return g(t[1:])", "need annotations"),
         ("def g(t):\n    if t:\n        return True", "without a result"),
-        ("def g(t):\n    a = (l for l in t)\n    return len(tuple(a)) == len(tuple(a))", "disagree"),
+        ("def g(t):\n    a = (l for l in t)\n    return len(tuple(a)) == len(tuple(a))", "iterator"),
+        ("def g(t):\n    return not map(bool, ())", "iterator"),
+        ("def g(t):\n    return not reversed(())", "iterator"),
+        ("b = True\ndef g(t):\n    for l in t:\n        b = False\n    return b", "outside its loop"),
+        ("def g(t):\n    b = True\n    h = lambda: b\n    b = False\n    return h()", "assigned only once"),
+        ("b = True\ndef g(t):\n    return (lambda *b: bool(b))()", "one plain parameter"),
+        ("def h(b, i=lambda b: False):\n    return True\ng = h.__defaults__[0]", "as a `def`"),
+        ("def g(t):\n    return True\n    yield", "not yield"),
+        (
+            "def h(t: Term, k: int) -> bool:\n    return k > 6 or h(t[1:], k + 1)\n"
+            "def g(t):\n    return not h(t, 0)",
+            "return at once if t is empty",
+        ),
+        ("def g(t: Term) -> bool:\n    return g(t[1:]) + 1 if t else 1", "result of g does not match"),
+        ("W = {'x1': 2}\ndef g(t):\n    return W['x1'] == 1", "is not a number up to 100"),
+        (f"{RECORD}(eq=False)\nclass P:\n    a: int\ndef g(t):\n    return P(1) == P(1)", "be compared"),
+        (
+            "class P(NamedTuple):\n    a: int\n    def __eq__(self, other):\n        return False\n"
+            "def g(t):\n    return P(1) == P(1)",
+            "defines __eq__",
+        ),
     ],
 )
 def test_python_that_would_be_misread_is_refused(helper, message, tmp_path):
     result = settled(tmp_path, f'{helper}\n@for_all("it"{SMALL})\ndef it(t: Term):\n    return g(t)\n')
     assert result.verdict == "unknown" and message in result.reason
+
+
+def test_fields_are_matched_by_name(tmp_path):
+    text = f"{RECORD}\nclass P:\n    a: int = field(kw_only=True)\n    b: int\n"
+    assert (
+        settled(tmp_path, f'{text}@for_all("it")\ndef it():\n    return P(1, a=0).a == 1').verdict
+        == "refuted"
+    )
+
+
+def test_an_index_is_named_among_what_is_trusted(tmp_path):
+    result = stated(tmp_path, "t: Term", "not t or t[0] == t[0]", SMALL)
+    assert "that no index is past the end of its tuple" in result.finding.trusted
+
+
+@pytest.mark.parametrize(
+    "body", ["yield TRUE; return FALSE", "return TRUE, FALSE", "yield TRUE; yield FALSE"]
+)
+def test_no_fact_is_dropped(body, tmp_path):
+    facts = "TRUE, FALSE = equivalent('a', 'a'), equivalent('a', 'b')"
+    assert settled(tmp_path, f'{facts}\n@claim("it")\ndef it(): {body}').verdict == "refuted"
+
+
+def test_a_claim_is_not_settled_for_a_later_value_of_its_names(tmp_path):
+    text = """
+        for f in "ab":
+            @claim(f)
+            def it():
+                return equivalent(f, "b")
+    """
+    first, last = prove(written(tmp_path, text))
+    assert "f is assigned again" in first.reason and last.verdict == "proved"
 
 
 BOUNDS = "__import__('dlsym.bounds').bounds"
@@ -125,6 +179,7 @@ FACTS = [
     ("dnfs(3, 3) == cnfs(3, 3)", "dnfs(3, 2) == lists(3, 2)", "bounded"),
     ("dnfs(3, 2) != cnfs(3, 2)", "dnfs(3, 2) < cnfs(3, 2)", "bounded"),
     ("size(lists(3, 1)) == 96", "dimension(lists(3, 1)) > 4", "bounded"),
+    ("size(lists(5, 1, 1)) == 12", "size(lists(5, 1)) == 15035", "bounded"),
     ("inequality('n < 2**n')", "inequality('n * n <= 2**n')", "general"),
     ("exactly('log(3) <= 2')", "exactly('2 <= log(3)')", "instance"),
     ("rounds_to('log(3)', '1.585')", "rounds_to('log(3)', '1.584')", "instance"),
@@ -164,6 +219,7 @@ def test_a_poor_witness_refutes_nothing(tmp_path):
         ("dnfs(2, 1) <= lists(2, 1) <= dnfs(2, 1)", "no truth value"),
         ("dnfs(2, 1) <= lists(3, 1)", "same number of variables"),
         ("lists(5, 1) <= lists(5, 2)", "at most 4 variables"),
+        ("list_width(sample(['110', '101'], ['000'])) > 1", "don't-cares"),
         ("only(2, 'y') <= lists(2)", "not among x1 to x2"),
         ("exactly('n <= n * n')", "has a variable"),
     ],

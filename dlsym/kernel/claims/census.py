@@ -14,7 +14,7 @@ from dlsym.core.documents import Malformed, entry, natural, optional_natural
 from dlsym.core.errors import LimitError
 from dlsym.core.points import Bools
 from dlsym.core.text import counted
-from dlsym.kernel.classes import FAMILIES, MAX_VARIABLES, MAX_WEIGHT, dimension
+from dlsym.kernel.classes import FAMILIES, MAX_COUNTED, MAX_VARIABLES, MAX_WEIGHT, count_one_lists, dimension
 from dlsym.kernel.refusal import require
 
 MAX_DEPTH = 100
@@ -27,16 +27,25 @@ OPERATIONS: dict[str, Callable[[Bools, Bools], Bools]] = {
 
 def check(claim: Document, evidence: Document) -> str:
     n, size = natural(claim, "n"), natural(claim, "size")
-    members, name = read_class(n, entry(claim, "class"))
-    require(np.count_nonzero(members) == size, "the class has another size")
+    count, name = count_class(n, record := entry(claim, "class"))
+    require(count == size, "the class has another size")
     words = f"on {counted(n, 'variable')}, the class {name} has {counted(size, 'function')}"
     if (table := optional_natural(claim, "member")) is not None:
+        members = read_class(n, record)[0]
         require(table < len(members) and members[table], "the function is not in the class")
         words += f", among them the truth table {table:#x}"
     if (h := optional_natural(claim, "dimension")) is not None:
-        require(dimension(members) == h, "the class has another VC dimension")
+        require(dimension(read_class(n, record)[0]) == h, "the class has another VC dimension")
         words += f", and VC dimension {h}"
     return words
+
+
+def count_class(n: int, record: object) -> tuple[int, str]:
+    match record:
+        case ["list", 1, int(s)] if n == MAX_COUNTED and s >= 0:
+            return count_one_lists(n, s), f"[{FAMILIES['list'].words.format(1, int(s))}]"
+    members, name = read_class(n, record)
+    return int(np.count_nonzero(members)), name
 
 
 def read_class(n: int, record: object, depth: int = 0) -> tuple[Bools, str]:

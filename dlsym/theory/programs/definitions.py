@@ -6,19 +6,35 @@ from itertools import count
 
 from dlsym.core.certificate import Document
 from dlsym.core.errors import InputError
-from dlsym.kernel.programs import Definition, Term
-from dlsym.theory.programs.kinds import NIL, TRUE, Fixed, Kind, Many, Plain, Record, Value, described, joined
+from dlsym.kernel.programs import Definition, Machine, Program, Term
+from dlsym.theory.programs.kinds import (
+    NIL,
+    TRUE,
+    Fixed,
+    Kind,
+    Many,
+    Plain,
+    Record,
+    Value,
+    compares_fields,
+    described,
+    joined,
+)
 
 RECURSION = "recursion"
 """The operator of a Python function's call to itself, until its definition is made."""
 
 
 class Definitions:
-    """Equal definitions get one number, so that a lemma and the code that it is about share their loops."""
+    """Equal definitions get one number, so that a lemma and the code that it is about share their loops.
+
+    `indexed` says whether a tuple is indexed anywhere.
+    """
 
     def __init__(self) -> None:
         self._numbers: dict[Definition, int] = {}
         self._fresh = count()
+        self.indexed = False
 
     def records(self) -> list[Document]:
         return [{**each._asdict(), "parameters": list(each.parameters)} for each in self._numbers]
@@ -27,6 +43,20 @@ class Definitions:
         if _mentions(step, lambda term: term[0] == RECURSION):
             raise InputError("a function calls itself on the item of a loop")
         return self._numbers.setdefault(Definition(tuple(parameters), empty, step), len(self._numbers))
+
+    def recursive(self, parameters: Sequence[str], body: Term) -> int:
+        """The definition of a function whose body calls it on the tail of its first parameter."""
+
+        def calling(call: Callable[[Term], Term]) -> Term:
+            return rewritten(body, lambda term: call(term) if term[0] == RECURSION else term)
+
+        # The tail of an empty tuple is empty, so there Python would go on where the kernel stops.
+        machine = Machine(Program({"definitions": self.records()}))
+        values = {name: machine.unknown(name) for name in parameters} | {parameters[0]: machine.nil}
+        ends = {machine.evaluate(calling(lambda _: ""), {**values, "": machine.unknown(i)}) for i in (0, 1)}
+        if len(ends) > 1:
+            raise InputError(f"a function that calls itself must return at once if {parameters[0]} is empty")
+        return self.define(parameters, calling(lambda _: NIL), calling(lambda term: ("again", *term[1:])))
 
     def fold(
         self, items: Value, start: Value, step: Callable[[Value, Value], Value], left: bool = False
@@ -75,7 +105,7 @@ class Definitions:
         kind = joined(a.kind, b.kind)
         if kind is Plain.BIT:
             return choice(a, b, negation(b))
-        if isinstance(kind, Record):
+        if isinstance(kind, Record) and compares_fields(kind.type):
             return reduce(both, map(self.equal, fields(a), fields(b)))
         if kind not in (Plain.NUMBER, Plain.ATOM):
             raise InputError(f"{described(kind)} cannot be compared; compare values at an input")
@@ -88,6 +118,7 @@ class Definitions:
         number = self.define(["i", "s"], ("head", "s"), ("again", ("tail", "s")))
         if at_input:
             return Value((number, place.term, items.term), Plain.BIT)
+        self.indexed = True
         kind = reduce(joined, (f.kind for f in fields(items))) if is_named_tuple(items) else item_kind(items)
         return Value((number, _number(place), items.term), kind)
 

@@ -78,6 +78,7 @@ TRUE = Fixed(("cons", NIL, NIL))
 NO_FIELDS = ("record",)
 
 _VARIABLE = re.compile(r"x[1-9][0-9]?")
+_HOOKS = ("new", "init", "post_init", "setattr", "getattribute", "eq", "ne", "iter", "getitem")
 _ANNOTATIONS = {bool: Plain.BIT, Label: Plain.BIT, int: Plain.NUMBER, Atom: Plain.ATOM, Input: Plain.INPUT}
 
 
@@ -89,9 +90,22 @@ def field_names(type_: object) -> tuple[str, ...]:
     """Those of a named tuple or a dataclass. Anything else has none."""
     if not isinstance(type_, type):
         return ()
+    names: tuple[str, ...] = getattr(type_, "_fields", ())
     if dataclasses.is_dataclass(type_):
-        return tuple(field.name for field in dataclasses.fields(type_))
-    return getattr(type_, "_fields", ())
+        names = tuple(field.name for field in dataclasses.fields(type_))
+    for name in names and (*names, *(f"__{hook}__" for hook in _HOOKS)):
+        member = inspect.getattr_static(type_, name, None)
+        code = getattr(getattr(member, "__func__", member), "__code__", None)
+        # The methods that Python writes for such a class have no file.
+        if isinstance(member, property) or (code and code.co_filename != "<string>"):
+            raise InputError(f"{type_.__name__} defines {name}, so it is not a plain record of its fields")
+    return names
+
+
+def compares_fields(type_: type) -> bool:
+    if not dataclasses.is_dataclass(type_):
+        return True
+    return "__eq__" in vars(type_) and all(field.compare for field in dataclasses.fields(type_))
 
 
 def kind_of(annotation: Any) -> Kind:
@@ -132,7 +146,9 @@ def constant(value: object) -> Value:
     if isinstance(value, str) and _VARIABLE.fullmatch(value):
         return Value(constant(int(value[1:]) - 1).term, Plain.ATOM)
     if isinstance(value, dict) and set(value) == {f"x{i + 1}" for i in range(len(value))}:
-        return Value(constant(tuple(bool(value[f"x{i + 1}"]) for i in range(len(value)))).term, Plain.INPUT)
+        bits = constant(tuple(value[f"x{i + 1}"] for i in range(len(value))))
+        if bits.kind == Many(Plain.BIT):
+            return Value(bits.term, Plain.INPUT)
     if names := field_names(type(value)):
         return record(type(value), [constant(getattr(value, name)) for name in names])
     if isinstance(value, tuple):
@@ -140,6 +156,10 @@ def constant(value: object) -> Value:
         kinds: list[Kind] = [Plain.ANY, *(item.kind for item in items)]
         return Value(chain([item.term for item in items], ("nil",)), Many(reduce(joined, kinds)))
     raise InputError(f"{value!r} is not a number up to 100, a variable such as 'x1', or a tuple or formula")
+
+
+def as_value(found: object) -> Value:
+    return found if isinstance(found, Value) else constant(found)
 
 
 def last_variable(value: object) -> int:

@@ -96,7 +96,7 @@ def in_general(lemma: Lemma, deadline: Deadline) -> Finding:
         Level.GENERAL,
         (Certificate("induction", claim, {"lemmas": proofs}),),
         methods=tuple(reversed(methods)),
-        trusted=(_trust(translator, order),),
+        trusted=_trust(translator, order),
     )
 
 
@@ -122,7 +122,7 @@ def up_to(function: FunctionType, size: Size, deadline: Deadline) -> Finding:
         _try_in_python(function, kinds, Size(size.variables, min(size.length, 3), min(size.literals, 3)))
         certificate = Certificate("schema", {**claim, "holds": True}, {"refutation": result.proof})
         return Finding(
-            True, Level.BOUNDED, (certificate,), methods=(f"by one SAT query: {size}",), trusted=(trust,)
+            True, Level.BOUNDED, (certificate,), methods=(f"by one SAT query: {size}",), trusted=trust
         )
 
     model, least = _smallest(machine, choices, result, deadline)
@@ -136,7 +136,7 @@ def up_to(function: FunctionType, size: Size, deadline: Deadline) -> Finding:
         Level.INSTANCE,
         (Certificate("schema", {**claim, "holds": False}, {"bits": bits}),),
         methods=(method,),
-        trusted=(trust, *["the solver's word that no counterexample is smaller"] * least),
+        trusted=(*trust, *["the solver's word that no counterexample is smaller"] * least),
         exhibits=tuple(arguments.items()),
     )
 
@@ -221,12 +221,13 @@ def _compare(function: FunctionType, arguments: dict[str, Any], expected: bool) 
         raise InputError(f"Python and the translation of {function.__name__} disagree at {arguments}")
 
 
-def _trust(translator: Translator, lemmas: Sequence[Lemma]) -> str:
+def _trust(translator: Translator, lemmas: Sequence[Lemma]) -> tuple[str, ...]:
     stated = {lemma.function for lemma in lemmas}
     names = sorted(
         function.__qualname__
-        for function in translator.read.keys() - stated
+        for function in translator.read - stated
         if function.__module__.startswith("dlsym.")
     )
     source = f" and of the library's {', '.join(names)}" if names else ""
-    return f"the translation from Python of the statement{source}, tested against Python"
+    indices = ["that no index is past the end of its tuple"] * translator.definitions.indexed
+    return f"the translation from Python of the statement{source}, tested against Python", *indices

@@ -5,20 +5,15 @@ dataclasses is understood. Anything else is an error that names its line.
 """
 
 import ast
-import builtins
 import inspect
-import textwrap
-from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from functools import partial, reduce
 from types import FunctionType, ModuleType
-from typing import Any, NamedTuple, get_type_hints
+from typing import Any, get_type_hints
 
 from dlsym.core.decision_list import DecisionList
 from dlsym.core.errors import InputError
 from dlsym.core.normal_forms import CNF, DNF
-from dlsym.kernel.programs import Term
 from dlsym.logic.transforms import complement, de_morgan
 from dlsym.theory import vocabulary
 from dlsym.theory.programs.definitions import (
@@ -31,11 +26,9 @@ from dlsym.theory.programs.definitions import (
     choice,
     either,
     fields,
-    is_named_tuple,
     item_kind,
     negation,
     prepended,
-    rewritten,
 )
 from dlsym.theory.programs.kinds import (
     NIL,
@@ -43,6 +36,7 @@ from dlsym.theory.programs.kinds import (
     Plain,
     Record,
     Value,
+    as_value,
     constant,
     described,
     field_names,
@@ -51,10 +45,12 @@ from dlsym.theory.programs.kinds import (
     last_variable,
     record,
 )
+from dlsym.theory.programs.source import Closure, Place, Scope, source
 
 Step = Callable[[Value, Value], Value]
 
 _EMPTY = Value(NIL, Many(Plain.ANY))
+_ITERATOR = "an iterator is used up by one pass, so loop over it on the spot, or put it in tuple(...)"
 # These methods dispatch on the kind of formula, in ways that are not translated.
 _MEANINGS: dict[tuple[type, str], object] = {
     (DNF, "value"): vocabulary.dnf_value,
@@ -65,76 +61,42 @@ _MEANINGS: dict[tuple[type, str], object] = {
 }
 
 
-class Untranslatable(InputError):
-    """The message ends with the place."""
-
-
-class Scope(NamedTuple):
-    """A name stands for a `Value`, or else for a Python object such as a function or a constant."""
-
-    names: ChainMap[str, Any]
-    function: FunctionType
-
-    def bound(self, target: ast.expr, value: Any) -> "Scope":
-        if isinstance(target, ast.Name):
-            return self._replace(names=self.names.new_child({target.id: value}))
-        if not isinstance(target, ast.Tuple):
-            raise InputError("only names can be assigned to")
-        if not isinstance(parts := value, list):
-            whole = _as_value(value)
-            if whole.kind is Plain.ANY:  # An item of an empty tuple.
-                whole = Value(whole.term, Record(tuple, (Plain.ANY,) * len(target.elts)))
-            if not is_named_tuple(whole):
-                raise InputError("only a named tuple can be unpacked")
-            parts = fields(whole)
-        if len(parts) != len(target.elts):
-            raise InputError(f"there are {len(parts)} values to unpack")
-        return reduce(lambda scope, pair: scope.bound(*pair), zip(target.elts, parts, strict=True), self)
-
-
-class Closure(NamedTuple):
-    tree: ast.Lambda
-    scope: Scope
-
-
 class Translator:
     """`read` collects the functions whose source went into the terms. `variables` is how many they name."""
 
     def __init__(self) -> None:
         self.definitions = Definitions()
-        self.read: dict[FunctionType, ast.FunctionDef] = {}
+        self.read: set[FunctionType] = set()
         self.variables = 0
         self._active: list[FunctionType] = []
 
     def call(self, callee: Any, *arguments: Any, **named: Any) -> Value:
         if isinstance(callee, partial):
             return self.call(callee.func, *callee.args, *arguments, **callee.keywords | named)
-        if isinstance(callee, Closure) and not named and len(callee.tree.args.args) == len(arguments):
-            names = dict(zip((a.arg for a in callee.tree.args.args), arguments, strict=True))
-            return self._value(callee.tree.body, Scope(callee.scope.names.new_child(names), callee.scope[1]))
+        if isinstance(callee, Closure) and not named:
+            return self._value(callee.tree.body, callee.entered(arguments))
         if callee in (bool, len) and len(arguments) == 1 and not named:
             if callee is len and isinstance(arguments[0].kind, Record):
                 return self.call(self._attribute(arguments[0], "__len__"))
             return self.definitions.length(*arguments) if callee is len else choice(arguments[0], YES, NO)
-        if not (
-            isinstance(callee, FunctionType) or (field_names(callee) and not hasattr(callee, "__post_init__"))
-        ):
+        if not isinstance(callee, FunctionType) and not field_names(callee):
             raise InputError(f"{getattr(callee, '__name__', 'this')} cannot be called in a statement")
         try:
-            call = inspect.signature(callee).bind(*arguments, **named)
+            call = inspect.signature(callee, follow_wrapped=False).bind(*arguments, **named)
         except TypeError as error:
             raise InputError(f"{callee.__name__}: {error}") from None
         call.apply_defaults()
         if isinstance(callee, FunctionType):
             return self._function(callee, call.arguments)
-        return record(callee, list(map(_as_value, call.arguments.values())))
+        return record(callee, [as_value(call.arguments[name]) for name in field_names(callee)])
 
     def _function(self, function: FunctionType, arguments: Mapping[str, Any]) -> Value:
-        tree = self._source(function)
+        tree = source(function)
+        self.read.add(function)
         calls = (n.func for part in tree.body for n in ast.walk(part) if isinstance(n, ast.Call))
         if not any(isinstance(callee, ast.Name) and callee.id == tree.name for callee in calls):
             return self._body(function, arguments)
-        values, hints = list(map(_as_value, arguments.values())), get_type_hints(function)
+        values, hints = list(map(as_value, arguments.values())), get_type_hints(function)
         if hints.keys() != {*arguments, "return"}:
             raise InputError(f"{tree.name} calls itself, so its parameters and result need annotations")
         first, kinds = next(iter(arguments)), {name: kind_of(hint) for name, hint in hints.items()}
@@ -145,39 +107,26 @@ class Translator:
                 raise InputError(f"{tree.name} must call itself on {first}[1:]")
             return Value((RECURSION, *(value.term for value in values[1:])), kinds["return"])
         body = self._body(function, {name: Value(name, kinds[name]) for name in arguments})
-        empty = rewritten(body.term, lambda t: NIL if _recurs(t) else t)
-        step = rewritten(body.term, lambda t: ("again", *t[1:]) if _recurs(t) else t)
-        number = self.definitions.define(list(arguments), empty, step)
-        return Value((number, *(value.term for value in values)), joined(kinds["return"], body.kind))
+        if joined(kinds["return"], body.kind) != kinds["return"]:
+            raise InputError(f"the result of {tree.name} does not match its annotation")
+        number = self.definitions.recursive(list(arguments), body.term)
+        return Value((number, *(value.term for value in values)), kinds["return"])
 
     def _body(self, function: FunctionType, arguments: Mapping[str, Any]) -> Value:
         if len(self._active) > 20:
             raise InputError("calls are nested more than 20 deep, or functions call each other")
-        cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-        outer = {name: cell.cell_contents for name, cell in cells}
-        names = ChainMap(dict(arguments), outer, function.__globals__, vars(builtins))
         self._active.append(function)
         try:
-            return self._block(self._source(function).body, Scope(names, function), _falls_off)
+            return self._block(source(function).body, Scope(function, arguments), _falls_off)
         finally:
             self._active.pop()
-
-    def _source(self, function: FunctionType) -> ast.FunctionDef:
-        if function not in self.read:
-            tree = None
-            with suppress(OSError, SyntaxError):
-                tree = ast.parse(textwrap.dedent(inspect.getsource(function.__code__))).body[0]
-            if not isinstance(tree, ast.FunctionDef):
-                raise InputError(f"the source of {function.__name__} is not to be had as a `def`")
-            self.read[function] = ast.increment_lineno(tree, function.__code__.co_firstlineno - 1)
-        return self.read[function]
 
     def _block(self, block: Sequence[ast.stmt], scope: Scope, after: Callable[[], Value]) -> Value:
         """What the block returns, or `after()` if it runs to its end."""
         if not block:
             return after()
         first, *rest = block
-        with _Place(first, scope):
+        with Place(first, scope):
             match first:
                 case ast.Expr(ast.Constant()) | ast.Pass():
                     return self._block(rest, scope, after)
@@ -185,15 +134,15 @@ class Translator:
                     return self._value(result, scope)
                 case ast.Assign([ast.Tuple() as targets], ast.Tuple(values)):
                     parts = [self._object(value, scope) for value in values]
-                    return self._block(rest, scope.bound(targets, parts), after)
+                    return self._block(rest, scope.assigned(targets, parts), after)
                 case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
-                    return self._block(rest, scope.bound(target, self._object(value, scope)), after)
+                    return self._block(rest, scope.assigned(target, self._object(value, scope)), after)
                 case ast.If(test, then, otherwise):
                     if isinstance(condition := self._object(test, scope), bool):
                         return self._block([*(then if condition else otherwise), *rest], scope, after)
                     branches = (self._block([*part, *rest], scope, after) for part in (then, otherwise))
-                    return choice(_as_value(condition), *branches)
-                case ast.For(target, items, body, []) if _leaves_no_trace(first, scope):
+                    return choice(as_value(condition), *branches)
+                case ast.For(target, items, body, []) if scope.survives(first):
                     return self._loop(
                         items,
                         scope,
@@ -203,8 +152,8 @@ class Translator:
             raise InputError("a statement's functions may only assign, branch, return, and loop to a return")
 
     def _value(self, tree: ast.expr, scope: Scope) -> Value:
-        with _Place(tree, scope):
-            return _as_value(self._object(tree, scope))
+        with Place(tree, scope):
+            return as_value(self._object(tree, scope))
 
     def _object(self, tree: ast.expr, scope: Scope) -> Any:
         value = partial(self._value, scope=scope)
@@ -212,20 +161,20 @@ class Translator:
             case ast.Constant(given):
                 return self._noted(given)
             case ast.Name(name):
-                if name not in scope.names:
-                    raise InputError(f"the name {name} is not defined")
-                return self._noted(scope.names[name])
+                return self._noted(scope.named(name))
             case ast.Attribute(owner, name):
                 found = self._object(owner, scope)
                 if isinstance(found, ModuleType) and hasattr(found, name):
                     return self._noted(getattr(found, name))
-                return self._attribute(_as_value(found), name)
+                return self._attribute(as_value(found), name)
             case ast.Lambda():
                 return Closure(tree, scope)
             case ast.Tuple(items):
                 return self._display(items, scope)
-            case ast.GeneratorExp() | ast.ListComp():
+            case ast.ListComp():
                 return self._loop(tree, scope, _EMPTY, prepended)
+            case ast.GeneratorExp():
+                raise InputError(_ITERATOR)
             case ast.IfExp(test, then, otherwise):
                 return choice(value(test), value(then), value(otherwise))
             case ast.BoolOp(operator, operands):
@@ -268,17 +217,15 @@ class Translator:
                 return self._loop(items, scope, NO, self.definitions.plus)
             case [items], ["default"] if callee is max and named["default"] == 0:
                 return self._loop(items, scope, NO, lambda a, b: choice(self.definitions.at_most(a, b), b, a))
-            case [_, _], [] if callee is map:
-                return self._loop(tree, scope, _EMPTY, prepended)
-            case [items], [] if callee is reversed:
-                return self.definitions.fold(value(items), _EMPTY, prepended, left=True)
+            case _ if callee is map or callee is reversed:
+                raise InputError(_ITERATOR)
             case [subject, type_], [] if callee is isinstance and isinstance(
                 k := value(subject).kind, Record
             ):
                 return issubclass(k.type, self._object(type_, scope))
             case [function, items, start], [] if callee is reduce:
                 step, backwards = self._object(function, scope), self._arguments_of(reversed, items, scope)
-                folded = value(backwards[0] if len(backwards) == 1 else items)
+                folded = value(backwards[0]) if backwards else self._items(items, scope)
                 return self.definitions.fold(
                     folded, value(start), lambda item, so_far: self.call(step, so_far, item), not backwards
                 )
@@ -288,8 +235,18 @@ class Translator:
         return self.call(callee, *arguments, **named)
 
     def _arguments_of(self, function: object, tree: ast.expr, scope: Scope) -> list[ast.expr]:
-        calls = isinstance(tree, ast.Call) and isinstance(tree.func, ast.Name) and not tree.keywords
-        return tree.args if calls and scope.names.get(tree.func.id) is function else []  # type: ignore[attr-defined]
+        match tree:
+            case ast.Call(ast.Name(name), arguments, []) if scope.named(name) is function:
+                return arguments
+        return []
+
+    def _items(self, tree: ast.expr, scope: Scope) -> Value:
+        """What a loop goes through. Only here, where it is used once and at once, may it be an iterator."""
+        if isinstance(tree, ast.GeneratorExp) or len(self._arguments_of(map, tree, scope)) == 2:
+            return self._loop(tree, scope, _EMPTY, prepended)
+        if len(backwards := self._arguments_of(reversed, tree, scope)) == 1:
+            return self.definitions.fold(self._value(backwards[0], scope), _EMPTY, prepended, left=True)
+        return self._value(tree, scope)
 
     def _loop(self, items: ast.expr, scope: Scope, end: Value, step: Step) -> Value:
         """A fold from the right. Over a comprehension or a map, it runs on their source."""
@@ -300,7 +257,7 @@ class Translator:
             return self._loop(
                 mapped[1], scope, end, lambda item, later: step(self.call(function, item), later)
             )
-        return self.definitions.fold(self._value(items, scope), end, step)
+        return self.definitions.fold(self._items(items, scope), end, step)
 
     def _comprehension(
         self, result: ast.expr, loops: Sequence[ast.comprehension], scope: Scope, end: Value, step: Step
@@ -322,7 +279,7 @@ class Translator:
             return constant(())
         first, *others = items
         if isinstance(first, ast.Starred) and not others:
-            return Value((whole := self._value(first.value, scope)).term, Many(item_kind(whole)))
+            return Value((whole := self._items(first.value, scope)).term, Many(item_kind(whole)))
         rest = self._display(others, scope) if others else _EMPTY
         if isinstance(first, ast.Starred):
             return self._loop(first.value, scope, rest, prepended)
@@ -368,36 +325,5 @@ class Translator:
         raise InputError(f"a statement cannot use the operator {type(operator).__name__}")
 
 
-class _Place(NamedTuple):
-    """Gives an error the line of the innermost code that it is about."""
-
-    tree: ast.stmt | ast.expr
-    scope: Scope
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, _type: object, error: BaseException | None, _trace: object) -> None:
-        if isinstance(error, InputError) and not isinstance(error, Untranslatable):
-            place = f"{self.scope.function.__code__.co_filename}, line {self.tree.lineno}"
-            raise Untranslatable(f"{error} ({place})") from None
-
-
-def _as_value(found: Any) -> Value:
-    return found if isinstance(found, Value) else constant(found)
-
-
-def _recurs(term: Term) -> bool:
-    return not isinstance(term, str) and bool(term[0] == RECURSION)
-
-
 def _falls_off() -> Value:
     raise InputError("a function ends without a result")
-
-
-def _leaves_no_trace(loop: ast.For, scope: Scope) -> bool:
-    """Whether a loop binds only new names. Otherwise one round would affect the next, or what follows."""
-    nested = [n for n in ast.walk(loop) if isinstance(n, ast.For | ast.Assign | ast.AnnAssign)]
-    targets = [t for n in nested for t in (n.targets if isinstance(n, ast.Assign) else [n.target])]
-    bound = {n.id for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)}
-    return not any(bound & names.keys() for names in scope.names.maps[:-3])
