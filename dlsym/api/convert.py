@@ -27,11 +27,15 @@ from dlsym.logic.routes import Converted, Form, class_name, route
 
 @dataclass(frozen=True, repr=False)
 class Conversion:
-    """`steps` name and hold each formula on the route. The last is `value`."""
+    """`steps` name and hold each formula on the route. The last is `value`.
+
+    It is `finished` unless the time ran out while pruning, so that some rules that never matter may be left.
+    """
 
     value: Converted
     steps: tuple[tuple[str, Formula], ...]
     dont_care: Formula
+    finished: bool
 
     @property
     def text(self) -> str:
@@ -107,7 +111,8 @@ def convert(
     steps = [(class_name(stage, following), stage) for stage, following in zip_longest(stages, stages[1:])]
     if complement:
         steps[:1] = [(class_name(given), given), (f"complement, {steps[0][0]}", formula)]
+    finished = True
     if prune and isinstance(result, DecisionList):
-        result = pruned(result, deadline, gaps)
-        steps.append((f"pruned {class_name(result)}", result))
-    return Conversion(result, tuple(steps), dont_care)
+        result, finished = pruned(result, deadline, gaps)
+        steps.append((f"{'pruned' if finished else 'partly pruned'} {class_name(result)}", result))
+    return Conversion(result, tuple(steps), dont_care, finished)

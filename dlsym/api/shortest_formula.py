@@ -17,7 +17,7 @@ from dlsym.core.errors import Undecided
 from dlsym.core.formula import boolean, formula_record
 from dlsym.core.normal_forms import CNF, DNF
 from dlsym.core.points import Bools
-from dlsym.core.records import list_record
+from dlsym.core.records import list_record, read_sample
 from dlsym.core.sample import Sample
 from dlsym.kernel.claims.shortest import Ledger
 from dlsym.kernel.claims.shortest_formula import carry_over
@@ -50,6 +50,8 @@ def search_formula(
     for phase, share in {Engine.GREEDY: 0.4, engine: 0.95}.items():
         with suppress(Undecided):
             search.run(phase, deadline.share(share))
+    if widen:
+        search.widen_to_what_is_given()
     return search.outcome()
 
 
@@ -68,8 +70,7 @@ class _Search:
         self._points = teacher.pool if whole else teacher.pool[:_FIRST_POINTS]
         self._question = Question(self._sample(self._points), measure, width, widen)
         self._equal: dict[DecisionList, Document | None] = {}  # Each list for the formula, with its evidence.
-        ledger = Ledger(self._question.sample, None, measure, width)
-        self._bound = Outcome(Status.UNKNOWN, None, None, ledger.lower_bound, width, ledger.certificate(), "")
+        self._bound = _unsearched(Ledger(self._question.sample, None, measure, width))
 
     def try_what_is_given(self, deadline: Deadline) -> None:
         formula = self._teacher.target.formula
@@ -88,6 +89,18 @@ class _Search:
             self._bound = max(found, self._bound, key=_strength)
             if found.decision_list is not None and self._offer(found.decision_list, deadline):
                 return
+
+    def widen_to_what_is_given(self) -> None:
+        """If the time ran out on narrower lists, a normal form is still a list at its own width."""
+        if self._best() is None and self._equal:
+            on_points, bound = self._bound.certificate, self._bound
+            ledger = Ledger(
+                read_sample(on_points.claim["sample"]), None, self._question.measure, bound.stuck_width
+            )
+            if bound.stuck:
+                ledger.admit_stuck(on_points.evidence["stuck"]["groups"])
+            ledger.ask_width(min(given.width for given in self._equal))
+            self._bound = replace(_unsearched(ledger), stuck=bound.stuck, stuck_width=bound.stuck_width)
 
     def outcome(self) -> Outcome:
         target, best, on_points = self._teacher.target, self._best(), self._bound.certificate
@@ -135,6 +148,10 @@ class _Search:
         """The cost on the points is not yet one for the formula."""
         known = self._bound.lower_bound if progress.width == self._bound.width else 0
         self._listener(progress._replace(cost=self._cost(), lower_bound=max(progress.lower_bound, known)))
+
+
+def _unsearched(ledger: Ledger) -> Outcome:
+    return Outcome(Status.UNKNOWN, None, None, ledger.lower_bound, ledger.width, ledger.certificate(), "")
 
 
 def _strength(outcome: Outcome) -> tuple[bool, int, float]:

@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from dlsym import Certificate, DecisionList, InputError, equivalent, kernel
+from dlsym import DNF, Certificate, DecisionList, InputError, equivalent, kernel
 from dlsym.api import shortest_formula
 from dlsym.core.deadline import Deadline
 from dlsym.core.decision_list import Measure
+from dlsym.core.errors import Undecided
 from dlsym.core.formula import formula_record
 from dlsym.formats.syntax import parse
 from dlsym.kernel import Refusal
@@ -123,3 +124,22 @@ def test_the_points_must_be_boolean_and_their_bound_proved():
     claim["points"]["sample"]["classes"] = [1, 0]
     with pytest.raises(Refusal, match="not Boolean"):
         kernel.check(Certificate(certificate.kind, claim, certificate.evidence))
+
+
+def test_out_of_time_a_dnf_is_a_list_at_its_own_width(monkeypatch):
+    real = shortest_formula.shortest_list
+
+    def once(question, *rest):
+        monkeypatch.setattr(shortest_formula, "shortest_list", out_of_time)
+        return real(question, *rest)
+
+    def out_of_time(*_):
+        raise Undecided("the time ran out")
+
+    # Random points show that width 2 fails, and miss the long term.
+    formula = DNF.parse(f"a & b & c | ~a & ~b & ~c | d & e & f | {' & '.join(f'x{i}' for i in range(20))}")
+    monkeypatch.setattr(shortest_formula, "shortest_list", once)
+    found = search(formula)
+    assert (found.status, found.cost, found.width, found.stuck_width) == (Status.FEASIBLE, 4, 20, 2)
+    assert "no list of width at most 2" in kernel.check(found.certificate)
+    assert search(formula, widen=False).status is Status.UNKNOWN

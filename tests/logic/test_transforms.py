@@ -168,7 +168,7 @@ def test_width_does_not_bound_degree():
 @given(st.lists(st.builds(Rule, some.terms, st.sampled_from("abc")), max_size=8))
 def test_after_pruning_every_rule_matters(rules):
     original = DecisionList(tuple(rules), "a")
-    kept = prune(original, Deadline()).rules
+    kept = prune(original, Deadline()).decision_list.rules
     assert table(DecisionList(kept, "a")) == table(original)
     assert set(kept) <= set(rules)
     for i in range(len(kept)):
@@ -200,3 +200,8 @@ PAIRS = " | ".join(f"a{i} & b{i}" for i in range(40))
 def test_an_explosion_is_refused_with_its_size(text, to, size):
     with pytest.raises(LimitError, match=size):
         convert(text, to)
+
+
+def test_pruning_out_of_time_keeps_the_function_and_says_so():
+    result = convert("if a then 1 elif a then 0 else 0", prune=True, time_limit=1e-9)
+    assert (result.finished, result.length, result.route) == (False, 2, "1-list → partly pruned 1-list")

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from dlsym.cli.console import AsJson, Exit, FormulaArgument, answer
+from dlsym.cli.console import AsJson, Exit, FormulaArgument, answer, say
 from dlsym.cli.outputs import require_writable
 from dlsym.core.deadline import DEFAULT_SECONDS
 
@@ -38,4 +38,6 @@ def convert(
     if save:
         result.save(save)
     answer(result, result.record(), as_json)
-    return Exit.YES
+    if not result.finished:
+        say("undecided: the time ran out while pruning, so some of these rules may never matter")
+    return Exit.YES if result.finished else Exit.UNDECIDED
