@@ -4,6 +4,7 @@ Names load on first use, so that a job pays only for the libraries it needs.
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 _EXPORTS = {
@@ -30,6 +31,9 @@ _EXPORTS = {
 _PACKAGES = ["bounds", "logic", "theory"]
 _HOME = {name: module for module, names in _EXPORTS.items() for name in names}
 
+# `help` and `import *` load every listed name, so the classifier is listed only if it can be loaded.
+__all__ = sorted({*_HOME, *_PACKAGES} - (set() if find_spec("sklearn") else {"DecisionListClassifier"}))
+
 
 def __getattr__(name: str) -> Any:
     if name in _PACKAGES:
@@ -40,4 +44,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted([*_HOME, *_PACKAGES])
+    return __all__

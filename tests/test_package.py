@@ -1,4 +1,6 @@
 import ast
+import subprocess
+import sys
 from pathlib import Path
 
 import dlsym
@@ -19,3 +21,13 @@ def test_the_manual_lists_every_name_and_command(cli):
     for name in (command.callback.__name__ for command in app.registered_commands):
         assert f"| `{name} " in commands
         assert f"\n    dlsym {name}" in cli(name, "--help").out
+
+
+def test_help_works_without_scikit_learn():
+    script = "import sys; sys.modules['sklearn'] = None; import dlsym; help(dlsym)"
+    assert "shortest" in subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, encoding="utf-8")
+
+
+def test_the_version(cli, monkeypatch):
+    monkeypatch.setattr("importlib.metadata.version", {"dlsym-logic": "1.2"}.get)
+    assert cli("--version") == (0, "dlsym 1.2\n", "")

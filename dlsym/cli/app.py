@@ -5,15 +5,34 @@ import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
 from dlsym.cli import commands
-from dlsym.cli.console import Exit, say
+from dlsym.cli.console import Exit, say, write
 from dlsym.core.errors import InputError, Undecided
 
-app = typer.Typer(help="Decision lists with proofs.", add_completion=False, rich_markup_mode=None)
-app.callback()(lambda: None)
+app = typer.Typer(
+    add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        write(f"dlsym {version('dlsym-logic')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _top(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Decision lists with proofs."""
+
+
 for module in pkgutil.iter_modules(commands.__path__):
     app.command()(getattr(import_module(f"{commands.__name__}.{module.name}"), module.name))
 

@@ -1,6 +1,7 @@
 """What all commands share: answers go to stdout, everything else to stderr, and the status sums them up."""
 
 import json
+import os
 import sys
 from collections.abc import Mapping
 from enum import IntEnum
@@ -8,6 +9,8 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from dlsym.core.errors import InputError
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 TimeLimit = Annotated[float, typer.Option(metavar="SECONDS", help="For the whole run, checking included.")]
@@ -30,7 +33,17 @@ class Exit(IntEnum):
 
 
 def answer(text: object, record: Mapping[str, object], as_json: bool) -> None:
-    print(json.dumps(record) if as_json else _inert(str(text)))
+    write(json.dumps(record) if as_json else _inert(str(text)))
+
+
+def write(text: str) -> None:
+    """A reader such as `head` may leave early. The command still saves its files, and keeps its status."""
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again as it exits.
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(f"cannot write the answer: {error.strerror}") from None
 
 
 def say(message: str) -> None:

@@ -37,8 +37,8 @@ class Figures:
         return text.getvalue().rstrip("\n")
 
     def latex(self) -> str:
-        """Headings are stacked, and the type is small, so that ten columns fit a page."""
-        words = (re.split(r" |(?<=_)", heading) for heading in self.headings)
+        """Long headings are stacked, and the type is small, so that ten columns fit a page."""
+        words = (re.split(r" |(?<=_)" if len(text) > 14 else " ", text) for text in self.headings)
         heading = " & ".join(r"\shortstack[r]{" + r"\\".join(map(latex_text, own)) + "}" for own in words)
         lines = [
             r"\begin{table}[htbp]",

@@ -152,3 +152,12 @@ def test_a_category_is_known_in_either_unicode_form(cli):
     Path("new.csv").write_text("a\nko\u0308ln\n", "utf-8")
     cli("shortest", "old.csv", "--save", "m.json")
     assert cli("predict", "m.json", "new.csv") == (0, "0\n", "")
+
+
+def test_a_reader_that_leaves_early_loses_no_file():
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "dlsym", "shortest", Path("and.csv").resolve(), "--save"]
+    with os.fdopen(writer) as pipe:
+        run = subprocess.run([*command, Path("m").resolve()], cwd=ROOT, stdout=pipe, stderr=subprocess.PIPE)
+    assert (run.returncode, run.stderr, Path("m").exists()) == (0, b"", True)

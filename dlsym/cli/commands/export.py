@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from dlsym.cli.console import AsJson, Exit, answer
+from dlsym.cli.console import AsJson, Exit, answer, write
 from dlsym.cli.outputs import require_writable
 from dlsym.cli.tables import ModelArgument
 
@@ -33,5 +33,5 @@ def export(
     if as_json or (not output and sys.stdout.isatty()):
         answer(text, {"text": text}, as_json)
     elif not output:
-        print(text)  # Escaping a control character, as for a terminal, would change an SQL string.
+        write(text)  # Escaping a control character, as for a terminal, would change an SQL string.
     return Exit.YES
