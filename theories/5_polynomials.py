@@ -19,13 +19,13 @@ SMALL_LISTS = all_lists(2, width=2, length=2)
 def threshold_invariant():
     """If $−w < p ≤ w$, then adding $±w$ for a true term gives the sign of its output, a false term changes
     nothing, and the sum lies within $2w$. So the first true rule outweighs all later ones."""
-    w, a = symbols("w a", integer=True)
+    w, a = symbols("w a")
     p, given = a - w, [a >= 1, a <= 2 * w]
     for label in (0, 1):
         true, false = (threshold_step(w, term, label, p) for term in (1, 0))
         decides = true > 0 if label else true <= 0
-        yield inequality([decides, true > -2 * w, true <= 2 * w, false > -2 * w, false <= 2 * w], given)
-        yield inequality(f"{false} == {p}")
+        within = [true > -2 * w, true <= 2 * w, false > -2 * w, false <= 2 * w]
+        yield inequality([decides, f"{false} == {p}", *within], given)
 
 
 @claim("T4.threshold", f=SMALL_LISTS)

@@ -8,18 +8,19 @@ from typing import Any
 
 from dlsym import kernel
 from dlsym.bounds.derivation import Derivation
+from dlsym.bounds.domain import domain
 from dlsym.bounds.lemmas import LIBRARY, square
 from dlsym.bounds.notation import comparisons, implied_conditions, written
 from dlsym.bounds.proving.lemma import Instance, Lemma
 from dlsym.bounds.proving.prover import proof
-from dlsym.bounds.proving.spelling import atoms, spelled, substituted, variables
+from dlsym.bounds.proving.spelling import substituted, variables
 from dlsym.core.certificate import Certificate
 from dlsym.core.deadline import Deadline
 from dlsym.core.errors import InputError, LimitError, Undecided
 from dlsym.formats.mathematics import markdown_text
-from dlsym.kernel.arithmetic import Unreadable, evident, truth
+from dlsym.kernel.arithmetic import Unreadable, truth
 from dlsym.kernel.laws import Statement
-from dlsym.kernel.polynomials import ONE, UNIT, Application, Polynomial
+from dlsym.kernel.polynomials import Polynomial
 
 FIRST_POINTS, ALL_POINTS = 300, 10_000
 MAX_PEELED = 5
@@ -71,13 +72,9 @@ def prove(
     deadline = Deadline(time_limit)
     try:
         lemma = _stated(claim, given, name)
-        domain = Statement(lemma.statement.given, tuple(dict.fromkeys(_domain(lemma.statement))))
+        statement = _with_domain(lemma.statement, deadline)
     except Unreadable as error:
         raise InputError(error.problem) from None
-    if (point := _counterexample(domain, FIRST_POINTS, deadline)) is not None:
-        place = ", ".join(f"{variable} = {value}" for variable, value in point.items())
-        raise InputError(f"the claim is undefined at {place}, where it needs {' and '.join(domain.then)}")
-    statement = Statement(domain.given, domain.then + lemma.statement.then)
     if (point := _counterexample(lemma.statement, FIRST_POINTS, deadline.share(0.2))) is None:
         helpers = [*map(_as_lemma, using), *_squares(statement), *LIBRARY]
         lemma = replace(lemma, using=helpers)
@@ -104,26 +101,20 @@ def _stated(claim: Any, given: Any, name: str) -> Lemma:
     implied = [text for part in claims + conditions for text in implied_conditions(part)]
     texts = dict.fromkeys([*implied, *(text for part in conditions for text in comparisons(part))])
     statement = Statement(tuple(texts), tuple(text for part in claims for text in comparisons(part)))
-    statement.conditions({})  # Bad text is to be reported now.
+    Statement(statement.given + statement.then, ()).conditions({})  # Bad text is to be reported now.
     return Lemma(name, statement, assumed=assumed)
 
 
-def _domain(statement: Statement) -> Iterator[str]:
-    """What keeps the claim clear of the kernel's conventions for negative arguments and log(0)."""
-
-    def needs(polynomial: Polynomial) -> Iterator[Polynomial]:
-        for atom in (a for monomial in polynomial.terms for a, _ in monomial if isinstance(a, Application)):
-            if atom.function == "sum" and not atom.arguments[0].nonnegative:
-                raise InputError("the kernel's sums have no negative parts; split the sum in two")
-            for argument in atom.arguments:
-                yield from needs(argument)
-                yield argument - ONE if "log" in atom.function else argument
-
-    facts = {need for goal in statement.conclusions({}) for need in needs(goal)}
-    for fact in sorted(facts, key=spelled):
-        if not evident(fact) and "" not in atoms(fact):
-            floor = Polynomial.of(max(0, -fact.terms.get(UNIT, 0)))
-            yield substituted(f"{spelled(floor)} <= {spelled(fact + floor)}", {})
+def _with_domain(stated: Statement, deadline: Deadline) -> Statement:
+    """The statement with its domain among its conclusions. It is an error to leave that at a small point."""
+    # A condition cannot vouch for its own domain.
+    plain = tuple(text for text in stated.given if not domain([text]))
+    parts = Statement(plain, domain(stated.given)), Statement(stated.given, domain(stated.then))
+    for part in parts:
+        if (point := _counterexample(part, FIRST_POINTS, deadline)) is not None:
+            place = ", ".join(f"{variable} = {value}" for variable, value in point.items())
+            raise InputError(f"the claim is undefined at {place}, where it needs {' and '.join(part.then)}")
+    return Statement(stated.given, tuple(dict.fromkeys((*parts[0].then, *parts[1].then, *stated.then))))
 
 
 def _counterexample(statement: Statement, tries: int, deadline: Deadline) -> dict[str, int] | None:

@@ -53,8 +53,8 @@ def implied_conditions(claim: Any) -> list[str]:
     if len({symbol.name for symbol in symbols}) < len(symbols):
         raise InputError("two different symbols have the same name; give them the same assumptions")
     for symbol in symbols:
-        if symbol.is_integer is False or symbol.is_nonnegative is False:
-            raise InputError(f"{symbol} is not a natural number, and the kernel knows no others")
+        if symbol.is_integer is False or (symbol.is_real and not symbol.is_nonnegative):
+            raise InputError(f"{symbol} is not a natural number; declare it nonnegative, or declare nothing")
     return [f"1 <= {written(symbol)}" for symbol in symbols if symbol.is_positive]
 
 

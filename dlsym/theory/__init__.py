@@ -6,6 +6,7 @@ A theory is a Python file that imports from here. `prove` runs it.
 from dlsym.core.decision_list import DecisionList, Rule
 from dlsym.core.literal import Literal, Term
 from dlsym.core.normal_forms import CNF, DNF, Clause
+from dlsym.logic.transforms import Groups
 from dlsym.theory.capacity import (
     derived,
     exactly,
@@ -50,7 +51,7 @@ from dlsym.theory.hierarchy import Hierarchy
 from dlsym.theory.plots import Plot
 from dlsym.theory.programs.kinds import Size
 from dlsym.theory.running import Result, Results, prove
-from dlsym.theory.vocabulary import Groups, Input, clause_value, holds, implies, term_value
+from dlsym.theory.vocabulary import Input, clause_value, holds, implies, term_value
 
 __all__ = [
     "CNF",

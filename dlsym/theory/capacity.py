@@ -10,6 +10,7 @@ from typing import Any
 from dlsym import bounds
 from dlsym.api.compress import compress
 from dlsym.bounds import symbols
+from dlsym.bounds.domain import domain
 from dlsym.bounds.families import Sums
 from dlsym.core.certificate import Certificate
 from dlsym.core.deadline import Deadline
@@ -54,6 +55,8 @@ def exactly(comparison: str) -> Fact:
     def settle(_: Deadline) -> Finding:
         if None in (truths := list(map(truth, relation(comparison, {})))):
             raise InputError(f"{comparison[:80]!r} has a variable, or numbers too large to compare")
+        if needs := domain([comparison]):
+            raise InputError(f"{comparison[:80]!r} needs {needs[0]}, which is not evident")
         claim = {"given": [], "then": [comparison]}
         if all(truths):
             certificate = Certificate(

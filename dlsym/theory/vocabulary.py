@@ -8,9 +8,6 @@ from dlsym.core.normal_forms import CNF, DNF, Clause
 Input = Mapping[Atom, bool]
 """A value for each of the variables x1, x2 and so on."""
 
-Groups = tuple[tuple[Literal, ...], ...]
-"""The terms of a DNF, or the clauses of a CNF."""
-
 
 def implies(condition: bool, conclusion: bool) -> bool:
     return not condition or conclusion

@@ -106,6 +106,13 @@ def test_an_earlier_result_is_a_lemma_and_assumptions_are_named():
     [
         (log2(n) <= n, "undefined at n = 0"),
         (binomial(n - 1, k) <= 2**n, "undefined at n = 0"),
+        ("sum(i - 5 for i in range(3)) == 0", "negative argument or summand"),
+        ("sum(2**(i - 1) for i in range(n + 1)) >= 1", "undefined"),
+        ("sum(C(k - i, 1) for i in range(n)) >= 0", "undefined at k = 0, n = 2"),
+        ("sum(i * i - 3 * i + 1 for i in range(n)) >= 0", "for every i"),
+        ("2**(0 - 1) == 1", "undefined"),
+        ("log(0) >= 0", "undefined"),
+        (sympy.Symbol("x", real=True) ** 2 >= sympy.Symbol("x", real=True), "not a natural number"),
         (n >= 0, "already plain True"),
         (n + 1, "neither an inequality"),
         (log(n + 1) <= n, "logarithms to base 2"),
@@ -121,6 +128,16 @@ def test_an_earlier_result_is_a_lemma_and_assumptions_are_named():
 def test_bad_claims_get_a_clear_message(claim, message):
     with pytest.raises(InputError, match=message):
         prove(claim)
+
+
+def test_a_condition_has_a_domain_too():
+    with pytest.raises(InputError, match="undefined at n = 0"):
+        prove("n >= 7", given="2**(n - 1) < 1")
+    assert prove("n <= 2**(n - 1) + 1", given=["1 <= n", "n <= 2**(n - 1)"])
+
+
+def test_a_summand_may_count_down():
+    assert prove("sum(n - i for i in range(n + 1)) >= 0")
 
 
 @settings(max_examples=60)
