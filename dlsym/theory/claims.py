@@ -139,12 +139,14 @@ def _collect(stated: Claim) -> None:
 
 
 def _outer_names(function: FunctionType) -> dict[str, object]:
-    """The values that the globals and the enclosing variables of a function have now."""
-    found, codes = dict[str, object](), [function.__code__]
+    """The values now of a function's globals and enclosing variables, and of its helpers' globals."""
+    found, codes, module = dict[str, object](), [function.__code__], function.__globals__
     for code in codes:
         codes += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
         loaded = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
-        found |= {name: function.__globals__[name] for name in loaded & function.__globals__.keys()}
+        found |= {name: module[name] for name in loaded & module.keys()}
+        called = (f for f in found.values() if isinstance(f, FunctionType) and f.__globals__ is module)
+        codes += {f.__code__ for f in called} - set(codes)
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # It is not assigned yet.
             found[name] = cell.cell_contents
@@ -173,15 +175,15 @@ def _settle(function: FunctionType, ranges: Mapping[str, Any], deadline: Deadlin
     whole = together(findings)
     if not ranges:
         return replace(whole, exhibits=whole.exhibits if len(whole.exhibits) <= _EXHIBITS else ())
-    spans = {name: _span(name, [case[name] for case in cases], values) for name, values in ranges.items()}
+    spans = [_span(name, [case[name] for case in cases], values) for name, values in ranges.items()]
     listings = [
         values.given for values in ranges.values() if isinstance(getattr(values, "given", None), Listing)
     ]
     return replace(
         whole,
-        level=Level.INSTANCE if None in spans.values() else Level.BOUNDED,
+        level=Level.BOUNDED if all(gapless for _, gapless in spans) else Level.INSTANCE,
         methods=(
-            f"in {counted(len(cases), 'case')} of {', '.join(spans[n] or n for n in spans)}",
+            f"in {counted(len(cases), 'case')} of {', '.join(words for words, _ in spans)}",
             *whole.methods,
         ),
         trusted=(*whole.trusted, *(f"that the cases include {listing.words}" for listing in listings)),
@@ -208,13 +210,14 @@ def _combinations(ranges: list[tuple[str, Any]], chosen: dict[str, Any]) -> Iter
         yield from _combinations(ranges[1:], {**chosen, name: value})
 
 
-def _span(name: str, taken: list[object], values: Any) -> str | None:
-    """A parameter's range in words. None if it is just some objects, and not all up to a size."""
+def _span(name: str, taken: list[object], values: Any) -> tuple[str, bool]:
+    """A parameter's range in words, and whether that is all up to a size, and not just some objects."""
     if isinstance(listing := getattr(values, "given", None), Listing):
-        return f"{name} among {listing.words}"
+        return f"{name} among {listing.words}", True
     if len(numbers := [value for value in taken if type(value) is int]) < len(taken):
-        return None
+        return name, False
     distinct = sorted(set(numbers))
-    if distinct[-1] - distinct[0] == len(distinct) - 1 > 1:
-        return f"{name} = {distinct[0]}..{distinct[-1]}"
-    return f"{name} ∈ {{{', '.join(map(str, distinct))}}}"
+    gapless = distinct[-1] - distinct[0] == len(distinct) - 1
+    if gapless and len(distinct) > 2:
+        return f"{name} = {distinct[0]}..{distinct[-1]}", True
+    return f"{name} ∈ {{{', '.join(map(str, distinct))}}}", gapless

@@ -1,7 +1,7 @@
 """Classes of functions of few variables, which combine with | & - and compare with <= < == as sets do."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -29,6 +29,9 @@ class Functions:
     def members(self) -> Bools:
         """For each truth table, whether it is one."""
         return read_class(self.n, self.definition)[0]
+
+    def __bool__(self) -> NoReturn:
+        raise InputError("a class has no truth value; yield a comparison of its size")
 
     def __or__(self, other: "Functions") -> "Functions":
         return self._combined("∪", other)

@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from numbers import Real
+from typing import NoReturn
 
 from dlsym.core.deadline import Deadline
 from dlsym.core.errors import InputError
@@ -38,6 +39,9 @@ class Quantity:
             return together(findings, relation(*values))
 
         return Fact(settle)
+
+    def __bool__(self) -> NoReturn:
+        raise InputError(f"the {self.name} has no value before it is settled; yield a comparison of it")
 
     def __eq__(self, other: object) -> Fact:  # type: ignore[override]
         return self._compared(other, operator.eq)

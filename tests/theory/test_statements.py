@@ -31,6 +31,7 @@ TRUE_AND_FALSE = [
         "all(l.atom != 'x3' for l in t)",
     ),
     ("f: DecisionList, x: Input", "(~f).value(x) != f.value(x)", "(~~f).value(x) != f.value(x)"),
+    ("t: Term", "not t or t[0].atom in (l.atom for l in t)", "'x1' not in (l.atom for l in t)"),
     ("f: DNF", "embed(f).width == f.width", "distribute(f).width == f.width"),
     ("f: DecisionList", "bool(f.rules) == (len(f) > 0)", "reduce(lambda b, r: b ^ r.label, f.rules, 0) == 0"),
     ("f: CNF, x: Input", "distribute(f).value(x) == f.value(x)", "de_morgan(f).value(x) == f.value(x)"),
@@ -159,10 +160,13 @@ def test_no_fact_is_dropped(body, tmp_path):
 
 def test_a_claim_is_not_settled_for_a_later_value_of_its_names(tmp_path):
     text = """
+        def fact():
+            return equivalent(f, "b")
+
         for f in "ab":
             @claim(f)
             def it():
-                return equivalent(f, "b")
+                return fact()
     """
     first, last = prove(written(tmp_path, text))
     assert "f is assigned again" in first.reason and last.verdict == "proved"
@@ -205,6 +209,7 @@ def test_a_range_gives_its_first_failure_and_its_honest_level(tmp_path):
     assert claimed(tmp_path, "list_width(f) <= dnf_width(f)", "f=all_functions(2)").level == "bounded"
     assert claimed(tmp_path, "list_width(f) <= 1", "f=['a', 'a | b']").level == "instance"
     assert claimed(tmp_path, "inequality(f'{k} <= n + 3')", "k=range(3)").level == "bounded"
+    assert claimed(tmp_path, "inequality(f'{k} <= n + 9')", "k=[1, 9]").level == "instance"
 
 
 def test_a_poor_witness_refutes_nothing(tmp_path):
@@ -215,6 +220,8 @@ def test_a_poor_witness_refutes_nothing(tmp_path):
     ("fact", "message"),
     [
         ("True", "not a bool"),
+        ("not size(lists(2))", "no value before"),
+        ("not lists(2) - lists(2)", "no truth value"),
         ("None", "no fact at all"),
         ("dnfs(2, 1) <= lists(2, 1) <= dnfs(2, 1)", "no truth value"),
         ("dnfs(2, 1) <= lists(3, 1)", "same number of variables"),

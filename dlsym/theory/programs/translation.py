@@ -187,6 +187,8 @@ class Translator:
                 return self.definitions.plus(value(b), value(a))  # In this order, a + 1 is a successor.
             case ast.BinOp(a, operator, b):
                 return self._operation(operator, value(a), value(b))
+            case ast.Compare(left, [ast.In() | ast.NotIn() as sign], [items]):
+                return self._operation(sign, value(left), self._items(items, scope))
             case ast.Compare(left, signs, others):
                 sides = list(map(value, [left, *others]))
                 return reduce(both, map(self._operation, signs, sides, sides[1:]))
