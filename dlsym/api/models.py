@@ -4,21 +4,18 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dlsym.core.certificate import Document
 from dlsym.core.column import MISSING, Column, Kind
 from dlsym.core.decision_list import DecisionList
 from dlsym.core.documents import Malformed, entry
 from dlsym.core.errors import InputError
 from dlsym.core.records import list_record, read_list
 from dlsym.core.text import counted, name_text
-from dlsym.formats.files import FilePath, read_bytes, read_document, write_document
+from dlsym.formats.files import FilePath, parse_document, read_bytes, write_document
 from dlsym.formats.schema import (
     Schema,
     atoms_by_column,
@@ -111,7 +108,7 @@ def decide(model: Any, table: Any, **layout: Unpack[Layout]) -> Decisions:
 def _read(path: FilePath) -> Model:
     data = read_bytes(path)
     if data.decode("utf-8-sig", "replace").lstrip().startswith("{"):
-        document = read_document(path, "list") if Path(path).is_file() else _piped(data, path)
+        document = parse_document(data, path, "list")
         schema = entry(document, "schema")
         return Model.of(read_list(entry(document, "list")), None if schema is None else read_schema(schema))
     try:
@@ -120,13 +117,6 @@ def _read(path: FilePath) -> Model:
         raise InputError(f"{path} is neither a saved list nor UTF-8 text") from None
     except InputError as error:
         raise type(error)(f"{path} is not a list: {error}") from None
-
-
-def _piped(data: bytes, path: FilePath) -> Document:
-    """A pipe cannot be read again, so a copy of it is."""
-    with TemporaryDirectory() as folder:
-        (copy := Path(folder, Path(path).name)).write_bytes(data)
-        return read_document(copy, "list")
 
 
 def _novelties(columns: list[Column], schema: Schema) -> Iterator[str]:

@@ -53,8 +53,7 @@ def write_document(path: FilePath, form: str, body: Document) -> None:
     write_atomically(path, json.dumps(document, separators=(",", ":"), default=_plain) + "\n")
 
 
-def read_document(path: FilePath, form: str) -> Document:
-    data = read_bytes(path, MAX_DOCUMENT_BYTES)
+def parse_document(data: bytes, path: FilePath, form: str) -> Document:
     try:
         document = json.loads(data, object_pairs_hook=_distinct)
     except json.JSONDecodeError as error:
@@ -78,7 +77,7 @@ def write_certificate(path: FilePath, certificate: Certificate) -> None:
 
 
 def read_certificate(path: FilePath) -> Certificate:
-    document = read_document(path, "certificate")
+    document = parse_document(read_bytes(path, MAX_DOCUMENT_BYTES), path, "certificate")
     return Certificate(typed(document, "kind", str), entry(document, "claim"), entry(document, "evidence"))
 
 

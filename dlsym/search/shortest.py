@@ -12,6 +12,7 @@ from dlsym.core.decision_list import DecisionList
 from dlsym.core.errors import LimitError
 from dlsym.kernel.claims.shortest import Ledger
 from dlsym.kernel.landmarks import Refutation
+from dlsym.search.loading import loading
 from dlsym.search.question import Engine, Listener, Outcome, Progress, Question, Status
 from dlsym.search.resume import resumed, suspended
 from dlsym.search.rivest import learn
@@ -89,7 +90,7 @@ def _improve(search: Search, engine: Engine, jobs: int, listener: Listener) -> N
         strategies, jobs = [Strategy(close_gap(search), lambda: 1.0)], 1
     else:
         listener(Progress(search.cost, ledger.lower_bound, ledger.width, loading=True))
-        with deadline.paused():
+        with loading(deadline):
             from dlsym.search import portfolio
 
             portfolio.load_compiled()

@@ -12,6 +12,7 @@ from dlsym.core.deadline import Deadline
 from dlsym.core.decision_list import Measure
 from dlsym.core.sample import Sample
 from dlsym.search import tree
+from dlsym.search.loading import loading
 from dlsym.search.question import Engine, Question, Status
 from dlsym.search.schedule import Workers
 from dlsym.search.shortest import shortest_list
@@ -136,3 +137,14 @@ def test_an_unreachable_scheduler(monkeypatch):
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(dlsym.InputError, match="no Dask scheduler answers"):
             dlsym.shortest(X, Y, scheduler=f"tcp://127.0.0.1:{unused.getsockname()[1]}")
+
+
+def test_an_interrupt_stops_the_compiler_and_leaves_it_usable():
+    from numba import njit
+
+    deadline, double = Deadline(), njit(lambda x: 2 * x)
+    deadline.interrupt()
+    with loading(deadline):
+        double(1)
+    assert not double.signatures
+    assert double(2) == 4

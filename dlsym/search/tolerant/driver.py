@@ -14,6 +14,7 @@ from dlsym.core.decision_list import DecisionList, Measure
 from dlsym.core.errors import InputError
 from dlsym.core.sample import Sample
 from dlsym.kernel.claims.tolerant import Ledger
+from dlsym.search.loading import loading
 from dlsym.search.question import Engine, Listener, Outcome, Progress, Question, Status
 from dlsym.search.rivest import learn
 from dlsym.search.schedule import SECOND, Strategy, interleave, local_workers
@@ -59,7 +60,7 @@ def tolerant_list(
         _try_exact_fit(search)
     if not stop(0):
         listener(progress()._replace(loading=True))
-        with deadline.paused():
+        with loading(deadline):
             load_compiled(engine)
         with local_workers(jobs) as workers:
             interleave(_strategies(search, engine, jobs), workers, stop)
