@@ -79,7 +79,7 @@ def test_a_changed_list_is_used_or_refused_in_one_line(cli, tmp_path):
 def test_a_file_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(files, "MAX_DOCUMENT_BYTES", 100)
     with pytest.raises(LimitError, match="larger than the limit"):
-        files.read_document(LIST, "list")
+        files.read_certificate(LIST)
 
 
 @pytest.mark.parametrize(
