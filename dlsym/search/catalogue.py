@@ -22,6 +22,7 @@ CHEAP, AFFORDABLE = 1_500_000, 12_000_000
 """Limits on the words of memory that the rules of one width may take before they are pruned."""
 
 _SECONDS_A_WORD = 3e-8
+_MOST_TESTS = 20_000
 _CHUNK = 8192
 _MOST_COMPARISONS = 4 * 10**9
 
@@ -114,7 +115,9 @@ class Catalogues:
     def _made(self, part: Part, limit: int) -> Catalogue | None:
         if self._search.deadline.remaining < limit * _SECONDS_A_WORD:
             return None  # Joining rules cannot be interrupted.
-        everything = pack(np.ones(len(part), bool))
+        everything, tests = pack(np.ones(len(part), bool)), self._search.most_tests(part)
+        if tests * len(everything) > limit or (tests > _MOST_TESTS and self._search.ledger.width != 1):
+            return None
         dominators = partial(_dominators, everything, self._search.deadline)
         try:
             rules = self._search.ledger.rules(part, dominators, limit)

@@ -61,9 +61,8 @@ def _larger_catalogue(search: Search, catalogues: Catalogues, part: Part, bound:
     """The further the bound is from the best list, the more groups are worth adding at once."""
     everything = np.arange(len(search.groups))
     others = np.setdiff1d(everything, part)
-    for more in sorted(
-        {len(part) * int(np.clip(search.cost / max(bound, 1) - 1, 1, 7)), len(part)}, reverse=True
-    ):
+    factor = int(np.clip(search.cost / max(bound, 1) - 1, 1, 7))
+    for more in sorted({factor * len(part), len(part)}, reverse=True):
         larger = everything if 2 * more > len(others) else np.union1d(part, search.hardest(more, others))
         catalogue = catalogues.of(larger, AFFORDABLE) if others.size else None
         if catalogue is not None and len(catalogue.rules.cost) <= _MOST_RULES:

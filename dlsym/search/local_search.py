@@ -3,14 +3,14 @@
 On a large table a walk sees a part of the groups, which grows whenever a list for it misses the whole.
 """
 
-from functools import partial
+from functools import cache, partial
 from itertools import count
 
 import numpy as np
 
 from dlsym.core.bitsets import pack, sizes, transposed
 from dlsym.core.decision_list import DecisionList, Rule
-from dlsym.core.errors import LimitError
+from dlsym.core.literal import Literal
 from dlsym.kernel.vocabulary import vocabulary
 from dlsym.search.compiled.exchange import DEFAULT, LENGTH, Walk, wander
 from dlsym.search.compiled.insertion import LITERALS, Terrain
@@ -18,35 +18,39 @@ from dlsym.search.compiled.vectors import LANES
 from dlsym.search.schedule import SECOND, Steps, together
 from dlsym.search.state import Part, Search
 
-_FIRST_PART = 1024
+_FIRST_PART, _MOST_FOR_RESTARTS = 1536, 4096
 _MOST_CELLS = 1 << 27
+_SECONDS_A_TEST = 2e-5
 _MOST_RULES = 2000
 _WIDEST = 12
 
 
 def polish(search: Search) -> Steps[None]:
     """Walk on from the best list, whoever found it."""
-    ground = _Ground.of(search, search.hardest(_FIRST_PART + _FIRST_PART // 2))
-    start = best = search.best
+    ground, start = _Ground.of(search, search.hardest(_FIRST_PART)), search.best
     while ground is not None and len(start) <= _MOST_RULES:
-        walk, found = ground.walk_from(start), None
-        while found is None or not (misfits := search.offer(found)).size:
-            if search.best is not best and search.best is not found:
-                start = best = search.best
-                break
-            best = search.best
-            found = yield from ground.advance(walk)
-            search.hardness[ground.part] = walk.weight + search.hardness[ground.part] % 1e-3
-        else:
-            start = found
-            ground = _Ground.of(
-                search, np.union1d(ground.part, search.hardest(len(ground.part) // 2, misfits))
-            )
+        overfitted = yield from _walk_on(search, ground, start)
+        start = search.best if overfitted is None else overfitted
+        if overfitted is not None:
+            misfits = search.hardest(len(ground.part) // 2, search.groups.misfits(overfitted))
+            ground = _Ground.of(search, np.union1d(ground.part, misfits))
+
+
+def _walk_on(search: Search, ground: "_Ground", start: DecisionList) -> Steps[DecisionList | None]:
+    """Until a better list turns up elsewhere, or one here fits only the part. Return the latter."""
+    walk, own = ground.walk_from(start), search.best
+    while search.best is own:
+        found = yield from ground.advance(walk)
+        ties = search.hardness[ground.part] % 1e-3
+        search.hardness[ground.part] = walk.weight + ties
+        if found is not None and search.offer(own := found).size:
+            return found
+    return None
 
 
 def restart(search: Search) -> Steps[None]:
     """Walk from the empty list, for lengths of time that follow the ruler sequence 1, 2, 1, 4, ..."""
-    whole = len(search.groups) <= 4 * _FIRST_PART and len(search.best) <= _MOST_RULES
+    whole = len(search.groups) <= _MOST_FOR_RESTARTS and len(search.best) <= _MOST_RULES
     ground = _Ground.of(search, np.arange(len(search.groups))) if whole else None
     if ground is None:
         return
@@ -67,18 +71,22 @@ class _Ground:
 
     @classmethod
     def of(cls, search: Search, part: Part) -> "_Ground | None":
-        groups = search.groups.take(part)
-        tests = sum(2 * min(len(column.levels), len(part)) for column in groups.columns)
-        try:
-            ground = cls(search, part) if tests * len(part) <= _MOST_CELLS else None
-        except LimitError:
+        """None if the vocabulary is empty, too large, or would not be listed in time."""
+        tests = search.most_tests(part)
+        if tests * max(len(part), 1024) > _MOST_CELLS or tests * _SECONDS_A_TEST > search.deadline.remaining:
             return None
-        return ground if ground is not None and ground._words.literals else None
+        ground = cls(search, part)
+        return ground if ground._words.literals else None
 
     def __init__(self, search: Search, part: Part) -> None:
         self._search, self.part, self._groups = search, part, search.groups.take(part)
         self._words, measure = vocabulary(self._groups), search.ledger.measure
         covers = self._words.covers
+        self._columns = {column.name: column for column in self._groups.columns}
+        self._by_cover = {cover.tobytes(): i for i, cover in enumerate(covers)}
+        self._by_column: dict[str, list[int]] = {name: [] for name in self._columns}
+        for i, literal in enumerate(self._words.literals):
+            self._by_column[literal.column].append(i)
         self._terrain = Terrain(
             covers,
             transposed(covers, len(part)).view(np.uint16)[:, : -(-len(covers) // LANES)].copy(),
@@ -89,19 +97,14 @@ class _Ground:
         )
 
     def walk_from(self, start: DecisionList) -> Walk:
-        """A literal that the vocabulary lacks gives way to the one with the nearest cover."""
         width, classes = self._search.ledger.width, self._groups.classes
         widest = max(start.width, _WIDEST if width is None else min(width, _WIDEST))
         room = 2 * max(len(start), len(self._search.best)) + 8
         spelling = np.zeros((room, LITERALS + widest), np.int32)
-        columns = {column.name: column for column in self._groups.columns}
-        nearest = {
-            literal: sizes(self._words.covers ^ pack(columns[literal.column].satisfies(literal))).argmin()
-            for literal in {literal for term, _ in start.rules for literal in term}
-        }
+        nearest = cache(self._nearest)
         for row, (term, label) in zip(spelling, start.rules, strict=False):
             row[:LITERALS] = classes.index(label), len(term)
-            row[LITERALS : LITERALS + len(term)] = [nearest[literal] for literal in term]
+            row[LITERALS : LITERALS + len(term)] = list(map(nearest, term))
         state = np.zeros(3, np.int64)
         state[LENGTH], state[DEFAULT] = len(start), classes.index(start.default)
         covers = np.zeros((room, len(self._terrain.everything)), np.uint64)
@@ -114,6 +117,14 @@ class _Ground:
             partial(self._wander, walk, search.cost - 1, search.quota, search.seed())
         )
         return found
+
+    def _nearest(self, literal: Literal) -> int:
+        """The literal of the vocabulary with the same cover, or else the nearest on the same column."""
+        cover = pack(self._columns[literal.column].satisfies(literal))
+        if (same := self._by_cover.get(cover.tobytes())) is not None:
+            return same
+        near = self._by_column[literal.column] or [0]
+        return near[sizes(self._words.covers[near] ^ cover).argmin()]
 
     def _wander(self, walk: Walk, budget: int, quota: int, seed: int) -> tuple[DecisionList | None, int]:
         spelling, classes = np.zeros_like(walk.spelling), self._groups.classes

@@ -38,7 +38,7 @@ def resumed(question: Question, certificate: Certificate) -> tuple[Ledger, Refut
 
 
 def _difference(question: Question, ledger: Ledger) -> str | None:
-    raised = question.widen and ledger.stuck_width is not None and ledger.width == ledger.stuck_width + 1
+    raised = question.widen and ledger.stuck_width is not None and ledger.stuck_width != ledger.width
     if not _same(question.sample, ledger.sample):
         return "another table, or the same one read differently"
     if question.bins != ledger.bins:

@@ -15,7 +15,7 @@ from dlsym.kernel.landmarks import Refutation
 from dlsym.search.loading import loading
 from dlsym.search.question import Engine, Listener, Outcome, Progress, Question, Status
 from dlsym.search.resume import resumed, suspended
-from dlsym.search.rivest import learn
+from dlsym.search.rivest import Stuck, learn
 from dlsym.search.sat_strategy import close_gap, quick_try
 from dlsym.search.schedule import Strategy, Workers, interleave, local_workers
 from dlsym.search.state import Search
@@ -51,27 +51,29 @@ def _outcome(ledger: Ledger, tree: Refutation | None) -> Outcome:
         status = Status.INFEASIBLE if ledger.infeasible else Status.UNKNOWN
     else:
         status = Status.OPTIMAL if ledger.cost == ledger.lower_bound else Status.FEASIBLE
-    stuck = (
-        ()
-        if ledger.stuck is None
-        else np.unique(ledger.group_of_row, return_index=True)[1][ledger.stuck].tolist()
-    )
+    stuck: list[int] = []
+    if ledger.stuck is not None:
+        stuck = np.unique(ledger.group_of_row, return_index=True)[1][ledger.stuck].tolist()
     facts = ledger.best, ledger.cost, ledger.lower_bound, ledger.width
-    return Outcome(
-        status, *facts, suspended(ledger, tree), ledger.statement(), tuple(stuck), ledger.stuck_width
-    )
+    proof = suspended(ledger, tree), ledger.statement()
+    return Outcome(status, *facts, *proof, tuple(stuck), ledger.stuck_width)
 
 
 def _find_first_list(ledger: Ledger, widen: bool, deadline: Deadline) -> None:
-    while (learned := learn(ledger.groups, ledger.width, deadline)) is not None:
-        if isinstance(learned, DecisionList):
-            ledger.admit_list(learned)
-            break
+    """If raising the width step by step takes half the time, settle for that of a list of any width."""
+    patience, learned = deadline.share(0.5), learn(ledger.groups, ledger.width, deadline)
+    while isinstance(learned, Stuck):
         with suppress(LimitError):  # Stuck rows with too many rules to check prove nothing.
             ledger.admit_stuck(learned.groups)
         if not widen or ledger.width is None:
-            break
-        ledger.ask_width(ledger.width + 1)
+            return
+        ledger.ask_width(width := ledger.width + 1)
+        learned = learn(ledger.groups, width, patience)
+        if learned is None and isinstance(wide := learn(ledger.groups, None, deadline), DecisionList):
+            ledger.ask_width(max(width, wide.width))
+            learned = wide
+    if learned is not None:
+        ledger.admit_list(learned)
 
 
 def _improve(search: Search, engine: Engine, jobs: int, listener: Listener) -> None:

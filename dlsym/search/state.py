@@ -53,6 +53,10 @@ class Search:
             self.cost, self.improved_at = candidate.cost(self.ledger.measure), self.work
         return misfits
 
+    def most_tests(self, part: Part) -> int:
+        """About the largest that the vocabulary of a part can be, without listing it."""
+        return sum(2 * min(len(column.levels), len(part)) for column in self.groups.columns)
+
     def hardest(self, count: int, among: Part | None = None) -> Part:
         among = np.arange(len(self.groups)) if among is None else among
         return np.sort(among[np.argsort(-self.hardness[among])[:count]])

@@ -10,6 +10,7 @@ from dlsym.core.deadline import Deadline
 from dlsym.core.decision_list import Measure
 from dlsym.core.sample import Sample
 from dlsym.formats.files import read_certificate, write_certificate
+from dlsym.search import rivest
 from dlsym.search.question import Engine, Question, Status
 from dlsym.search.shortest import shortest_list
 from tests.search.oracle import fits, least_cost, measures, random_sample, samples, truth_table, widths
@@ -141,3 +142,12 @@ def test_a_certificate_survives_its_file(engine, tmp_path):
     write_certificate(tmp_path / "proof.json", outcome.certificate)
     assert json.loads((tmp_path / "proof.json").read_text())["version"] == 1
     assert kernel.check(read_certificate(tmp_path / "proof.json")) == outcome.statement
+
+
+def test_a_width_that_takes_too_long_to_decide_gives_way_to_a_list(monkeypatch):
+    def learn(groups, width, deadline):
+        return None if width == 3 else rivest.learn(groups, width, deadline)
+
+    monkeypatch.setattr("dlsym.search.shortest.learn", learn)
+    outcome = solve(truth_table(4, lambda x: sum(x) % 2), width=2, widen=True)
+    assert (outcome.width, outcome.stuck_width, outcome.cost) == (4, 2, 8)
