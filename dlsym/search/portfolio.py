@@ -21,11 +21,12 @@ from dlsym.search.windows import refill
 
 def strategies(search: Search, with_sat: bool) -> list[Strategy]:
     def for_lists(if_short: float, if_long: float) -> float:
-        """Better lists are sought the less, the nearer the bound and the longer none has turned up."""
+        """Better lists are sought little once the last tree is under way, and none has turned up lately."""
         gap = 1 - search.ledger.lower_bound / search.cost
         recent = (search.improved_at + SECOND // 10) / (search.work + SECOND // 10)
+        closing = search.tree is not None and search.tree.budget == search.cost - 1
         fraction = float(np.interp(len(search.best), [15, 50], [if_short, if_long]))
-        return fraction * min(1.5, max(0.15, 14 * gap**2, 0.7 * recent))
+        return fraction * min(1.5, max(0.15 if closing else 0.8, 14 * gap**2, 0.7 * recent))
 
     catalogues = Catalogues(search)
     heuristics = [
