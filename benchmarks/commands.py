@@ -21,8 +21,8 @@ shortest rows20.csv
 shortest rows200.csv --save model.json --certificate proof.json
 shortest rows20000.csv
 shortest rows200000.csv
-shortest noisy200.csv --penalty 0.02
-shortest noisy20000.csv --penalty 0.02
+shortest noisy200.csv --penalty 0.02 --bins 2
+shortest noisy20000.csv --penalty 0.02 --bins 2 --time-limit 5
 shortest --formula x1^x2^x3^x4^x5 --width any
 check proof.json --data rows200.csv
 predict model.json rows200000.csv

@@ -36,8 +36,7 @@ def cluster_workers(address: str, deadline: Deadline) -> Iterator[Workers]:
                 )
             except Exception as error:
                 raise InputError(f"a worker cannot run dlsym; is it installed there? {error!r}") from None
-        cores = sum(threads.values())
-        yield Workers(client.get_executor(pure=False), cores, 2 * cores)
+        yield Workers(client.get_executor(pure=False), 2 * sum(threads.values()))
 
 
 def _load() -> None:

@@ -52,7 +52,6 @@ class Workers(NamedTuple):
     """`window` tasks may be under way at once, so that no core waits for the main thread."""
 
     executor: Executor
-    cores: int
     window: int
 
 
@@ -68,7 +67,7 @@ def local_workers(jobs: int) -> Iterator[Workers]:
     """Threads are enough, since the compiled loops release the interpreter's lock."""
     executor = ThreadPoolExecutor(jobs) if jobs > 1 else _AtOnce()
     try:
-        yield Workers(executor, jobs, 3 * jobs if jobs > 1 else 1)
+        yield Workers(executor, 4 * jobs if jobs > 1 else 1)
     finally:
         executor.shutdown(cancel_futures=True)
 
@@ -97,7 +96,7 @@ def interleave(strategies: Sequence[Strategy], workers: Workers, stop: Callable[
     pending: deque[tuple[Strategy, Task, Future[Any]]] = deque()
     work = idle = 0
     while not stop(work) and idle < 3:
-        if len(pending) < workers.window and (turn := _next_turn(strategies, len(pending) < workers.cores)):
+        if len(pending) < workers.window and (turn := _next_turn(strategies)):
             pending.append((*turn, workers.executor.submit(turn[1].run)))
             turn[0].under_way, idle = turn[0].under_way + 1, 0
         elif not pending:
@@ -109,11 +108,8 @@ def interleave(strategies: Sequence[Strategy], workers: Workers, stop: Callable[
             work += done
 
 
-def _next_turn(strategies: Sequence[Strategy], cores_idle: bool) -> tuple[Strategy, Task] | None:
-    """A strategy that awaits its results is passed over only if a core would otherwise be idle."""
+def _next_turn(strategies: Sequence[Strategy]) -> tuple[Strategy, Task] | None:
     for strategy in sorted(strategies, key=Strategy.expected_debt):
         if task := next(strategy.steps, None):
             return strategy, task
-        if strategy.under_way and not cores_idle:
-            break
     return None

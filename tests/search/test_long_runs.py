@@ -106,7 +106,7 @@ def test_a_failed_cluster_leaves_the_work_here(monkeypatch, optimum, caplog):
             raise ConnectionError
 
     monkeypatch.setattr(tree, "_WORTH_SENDING", 0)
-    assert search(cluster=Workers(Gone(), 2, 4)).lower_bound == optimum
+    assert search(cluster=Workers(Gone(), 4)).lower_bound == optimum
     assert "the cluster failed" in caplog.text
 
 
