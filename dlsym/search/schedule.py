@@ -2,7 +2,7 @@
 
 A strategy is a generator. It yields a task when it has one, and None while it waits. Tasks run on an
 executor, but their results are taken in the order of submission, and turns go by work counted rather than by
-time. So the clock decides only when a run stops, never what it does.
+time. So the speed of the cores has no say in whose turn it is.
 """
 
 from collections import deque
@@ -70,6 +70,11 @@ def local_workers(jobs: int) -> Iterator[Workers]:
         yield Workers(executor, 4 * jobs if jobs > 1 else 1)
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+def quota_after(work: int) -> int:
+    """The work for one task: little at first, so that an easy table is not kept waiting."""
+    return min(SECOND // 1000 + work // 8, SECOND // 25)
 
 
 def report(work: int) -> Task:

@@ -7,7 +7,7 @@ from dlsym.core.deadline import Deadline
 from dlsym.core.decision_list import DecisionList
 from dlsym.kernel.claims.shortest import Ledger
 from dlsym.kernel.landmarks import Refutation
-from dlsym.search.schedule import SECOND, Workers
+from dlsym.search.schedule import Workers, quota_after
 
 Part = NDArray[np.intp]
 
@@ -39,8 +39,7 @@ class Search:
 
     @property
     def quota(self) -> int:
-        """The work for one task: little at first, so that an easy table is not kept waiting."""
-        return min(SECOND // 1000 + self.work // 8, SECOND // 25)
+        return quota_after(self.work)
 
     def seed(self) -> int:
         return int(self.random.integers(2**31))

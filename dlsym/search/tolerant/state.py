@@ -3,7 +3,7 @@
 from dlsym.core.deadline import Deadline
 from dlsym.core.decision_list import DecisionList
 from dlsym.kernel.claims.tolerant import Ledger
-from dlsym.search.schedule import SECOND
+from dlsym.search.schedule import SECOND, quota_after
 
 PATIENCE = 5 * SECOND
 
@@ -21,8 +21,7 @@ class Search:
 
     @property
     def quota(self) -> int:
-        """The work for one task: little at first, so that an easy table is not kept waiting."""
-        return min(SECOND // 1000 + self.work // 8, SECOND // 25)
+        return quota_after(self.work)
 
     def offer(self, candidate: DecisionList) -> None:
         before = self.ledger.regret
