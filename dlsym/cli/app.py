@@ -1,5 +1,6 @@
 """The `dlsym` command: its subcommands, its help, and how it starts and ends."""
 
+import gc
 import mmap
 import os
 import sys
@@ -45,6 +46,7 @@ COMMANDS = {
 """What `dlsym --help` lists. Each command is the function of that name in the module `commands.NAME`."""
 
 _BYTES_TO_LOAD_NUMPY = 128 << 20
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _Commands(TyperGroup):
@@ -113,6 +115,9 @@ def main() -> None:
     """The entry point of the `dlsym` program."""
     # OpenBLAS reserves memory for a thread on every core, and raises SIGINT if one cannot start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Libraries make many objects as they load, and all of them stay. Looking for garbage among those, then
+    # and again at the exit, would take a third of a short command's time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     stdout = streams.install()
     status = run(sys.argv[1:] or ["--help"])
     stdout.flush()
@@ -120,4 +125,5 @@ def main() -> None:
         say(f"error: cannot write to stdout: {stdout.failure.strerror}")
         if status in (Exit.YES, Exit.NO, Exit.UNDECIDED):
             status = Exit.BAD_INPUT
+    gc.freeze()
     sys.exit(status)

@@ -48,28 +48,35 @@ def read_bytes(path: FilePath, limit: int = MAX_BYTES) -> bytes:
 
 def read_stream(stream: IO[bytes], name: str, limit: int = MAX_BYTES) -> bytes:
     """The contents decide how they are compressed, not the name. `limit` holds before and after."""
-    from xopen import xopen
-
     data = _within(stream, name, limit)
     with _decompressing(name):
-        with xopen(io.BytesIO(data), "rb", threads=0) as file:
+        with _decompressed(io.BytesIO(data)) as file:
             data = _within(file, f"{name}, decompressed,", limit)
         return _unzipped(data, name, limit)
 
 
 def decompressed_chunks(path: FilePath, size: int = 1 << 20) -> Iterator[bytes]:
     """The contents of a file of any length, `size` bytes at a time."""
-    from xopen import xopen
-
     # Given a name, or a file that has one, the library would go by the suffix.
     with (
         Path(path).open("rb") as named,
         open(named.fileno(), "rb", closefd=False) as stream,
         _decompressing(str(path)),
-        xopen(stream, "rb", threads=0) as file,
+        _decompressed(stream) as file,
     ):
         while chunk := file.read(size):
             yield chunk
+
+
+def _decompressed(stream: IO[bytes]) -> IO[bytes]:
+    """The decompressors are slow to load, and none of their formats begins with much ASCII."""
+    start = stream.read(1024)
+    stream.seek(0)
+    if start.isascii():
+        return stream
+    from xopen import xopen
+
+    return xopen(stream, "rb", threads=0)
 
 
 @contextmanager
@@ -102,6 +109,8 @@ def decoded(data: bytes, encoding: str | None = None, errors: str = "strict") ->
     >>> decoded(b"K\\xf6ln")
     Decoded(text='Köln', guess='Read as Windows-1252, in which line 1 has "Köln"')
     """
+    if not encoding and data.isascii() and b"\0" not in data:
+        return Decoded(data.decode(), None)
     import chardet
 
     found = encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_TRIED)["encoding"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Self
 
 from dlsym.core.deadline import Deadline
@@ -10,25 +11,32 @@ from dlsym.core.documents.fields import Malformed, entry, typed
 from dlsym.core.errors import LimitError
 from dlsym.core.limits import within_limits
 from dlsym.core.text import quoted
-from dlsym.kernel.arithmetic.inequality import Inequality
-from dlsym.kernel.arithmetic.inequality_fails import InequalityFails
-from dlsym.kernel.capacity.naming import Naming
-from dlsym.kernel.capacity.shattered import Shattered
 from dlsym.kernel.claim import Claim, TableClaim
-from dlsym.kernel.exhaustive.census import Census
-from dlsym.kernel.exhaustive.fewest_terms import FewestTerms
-from dlsym.kernel.exhaustive.inclusion import Inclusion
-from dlsym.kernel.explanation.claim import SmallestExplanation
-from dlsym.kernel.formulas.comparison import QueryAnswer
-from dlsym.kernel.formulas.widths import Widths
-from dlsym.kernel.induction.claim import Induction
-from dlsym.kernel.induction.finite import Bounded, Counterexample
-from dlsym.kernel.judgements.claim import JudgedProposition
-from dlsym.kernel.lists.shortest import Shortest
-from dlsym.kernel.lists.shortest_formula import ShortestForFormula
-from dlsym.kernel.normal_forms.claims import SmallestForm, SmallestFormForFormula
 from dlsym.kernel.refusal import Refusal
-from dlsym.kernel.tolerant.claim import Tolerant
+
+KINDS = {
+    "shortest": "lists.shortest:Shortest",
+    "shortest_formula": "lists.shortest_formula:ShortestForFormula",
+    "smallest_form": "normal_forms.claims:SmallestForm",
+    "smallest_form_formula": "normal_forms.claims:SmallestFormForFormula",
+    "tolerant": "tolerant.claim:Tolerant",
+    "comparison": "formulas.comparison:QueryAnswer",
+    "widths": "formulas.widths:Widths",
+    "explanation": "explanation.claim:SmallestExplanation",
+    "shattered": "capacity.shattered:Shattered",
+    "naming": "capacity.naming:Naming",
+    "inequality": "arithmetic.inequality:Inequality",
+    "inequality_fails": "arithmetic.inequality_fails:InequalityFails",
+    "induction": "induction.claim:Induction",
+    "bounded": "induction.finite:Bounded",
+    "counterexample": "induction.finite:Counterexample",
+    "census": "exhaustive.census:Census",
+    "inclusion": "exhaustive.inclusion:Inclusion",
+    "fewest_terms": "exhaustive.fewest_terms:FewestTerms",
+    "judgement": "judgements.claim:JudgedProposition",
+    "conjunction": "checking:Conjunction",
+}
+"""The module and the class of each kind of claim. A family is loaded when it is first needed."""
 
 MEMORY = 3 << 30
 
@@ -38,6 +46,7 @@ def check(certificate: Certificate, deadline: Deadline | None = None, memory: in
 
     Raise `Undecided` at the deadline, and `LimitError` once the check has taken `memory` bytes.
     """
+    claim_class(certificate.kind)  # The limits need not break into an import.
     try:
         return within_limits(lambda: read_claim(certificate).verify(certificate.evidence), deadline, memory)
     except RecursionError:
@@ -46,10 +55,16 @@ def check(certificate: Certificate, deadline: Deadline | None = None, memory: in
         raise LimitError("there is not enough memory to check the certificate") from None
 
 
+def claim_class(kind: str) -> type[Claim]:
+    if kind not in KINDS:
+        raise Malformed(f"there is no kind of claim called {quoted(kind)}")
+    found: type[Claim] = resolve_name(f"dlsym.kernel.{KINDS[kind]}")
+    return found
+
+
 def read_claim(certificate: Certificate) -> Claim:
     """What the certificate claims, whether or not its evidence establishes that."""
-    if (kind := KINDS.get(certificate.kind)) is None:
-        raise Malformed(f"there is no kind of claim called {quoted(certificate.kind)}")
+    kind = claim_class(certificate.kind)
     # A person who reads the file would take such a sample for one that had been checked.
     holds_sample = isinstance(certificate.claim, Mapping) and "sample" in certificate.claim
     if holds_sample and not issubclass(kind, TableClaim):
@@ -92,28 +107,3 @@ class Conjunction(Claim):
             except Refusal as refusal:
                 raise Refusal(f"part {number}: {refusal}") from None
         return ";\n".join(sentences)
-
-
-_CLAIMS: tuple[type[Claim], ...] = (
-    Shortest,
-    ShortestForFormula,
-    SmallestForm,
-    SmallestFormForFormula,
-    Tolerant,
-    QueryAnswer,
-    Widths,
-    SmallestExplanation,
-    Shattered,
-    Naming,
-    Inequality,
-    InequalityFails,
-    Induction,
-    Bounded,
-    Counterexample,
-    Census,
-    Inclusion,
-    FewestTerms,
-    JudgedProposition,
-    Conjunction,
-)
-KINDS = {claim.kind: claim for claim in _CLAIMS}

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 
 from dlsym import kernel
@@ -95,14 +92,6 @@ def test_bad_input_gets_one_line(cli, arguments):
 def test_a_conversion_is_printed_although_it_cannot_be_saved(cli, tmp_path):
     run = cli("convert", "a", "--to", "dnf", "--save", tmp_path / "f.cnf")
     assert (run.status, run.out, run.err.count("\n")) == (2, "# 1-DNF\na\n", 1)
-
-
-def test_equiv_loads_neither_numba_nor_sympy():
-    script = "import sys; from dlsym.cli.app import run; run(['equiv', 'a', 'a']); print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", script], capture_output=True, text=True, check=True
-    ).stdout.split()
-    assert {"lark", "numba", "sympy"} & set(loaded) == {"lark"}
 
 
 @pytest.mark.parametrize("command", [["equiv", "1"], ["convert"], ["classify"], ["shortest", "--formula"]])

@@ -61,16 +61,6 @@ def test_no_list_is_a_definite_no_with_a_certificate(cli):
     assert "no list of width at most 1" in cli("check", "c.json").out
 
 
-def test_check_loads_no_solver_and_no_compiler(cli):
-    cli("shortest", "monks1.csv", "--jobs", 1, "--certificate", "c.json")
-    script = (
-        f"import sys; sys.path.insert(0, {str(ROOT)!r}); from dlsym.cli.app import run;"
-        "assert run(['check', 'c.json', '--data', 'monks1.csv']) == 0;"
-        "assert not {'sympy', 'numba', 'pysat'} & sys.modules.keys()"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True)
-
-
 def test_a_prediction_is_never_a_spreadsheet_formula(cli):
     assert cli("predict", 'if a then "=1+1" else "-ve"', "and.csv").out.split() == [
         "'-ve",

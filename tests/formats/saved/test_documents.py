@@ -12,6 +12,7 @@ from dlsym import kernel
 from dlsym.core.errors import InputError, LimitError
 from dlsym.formats import files
 from dlsym.formats.saved.documents import read_certificate
+from dlsym.kernel.checking import claim_class
 from tests.kernel.mutation import CERTIFICATES, CURRENT, FIXTURES, mutated
 
 TABLE, LIST = FIXTURES / "table.csv", FIXTURES / "list.json"
@@ -30,6 +31,7 @@ def test_the_certificates_of_version_1_are_kept():
 
 def test_each_kind_of_claim_has_a_certificate():
     assert {read_certificate(path).kind for path in CURRENT} == kernel.KINDS.keys()
+    assert [claim_class(kind).kind for kind in kernel.KINDS] == list(kernel.KINDS)
 
 
 def test_a_certificate_of_version_1_is_about_its_table():

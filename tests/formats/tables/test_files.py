@@ -1,6 +1,8 @@
+import bz2
 import datetime
 import gzip
 import io
+import lzma
 import re
 import sys
 from zipfile import ZipFile
@@ -12,6 +14,7 @@ from hypothesis import strategies as st
 from dlsym.core.deadline import Deadline
 from dlsym.core.errors import InputError, LimitError, Undecided
 from dlsym.formats.cells.times import parse_time
+from dlsym.formats.files import read_stream
 from dlsym.formats.samples.reading import read_labelled
 from dlsym.formats.tables import binary, table
 from dlsym.formats.tables.grid import Request
@@ -421,3 +424,9 @@ def test_a_comment_with_as_many_cells_as_a_row_is_not_taken_for_the_header(tmp_p
     with pytest.raises(InputError, match="line 1 looks like a comment"):
         read_table(written(tmp_path, "# exported, today\na,y\n" + rows))
     assert read_table(written(tmp_path, "# a,y\n" + rows)).rows == 3
+
+
+@pytest.mark.parametrize("compress", [bytes, gzip.compress, bz2.compress, lzma.compress])
+@pytest.mark.parametrize("data", [b"", b"a", b"BZh9,y\n0,1\n"])
+def test_the_contents_say_whether_a_file_is_compressed(compress, data):
+    assert read_stream(io.BytesIO(compress(data)), "it") == data
