@@ -29,7 +29,8 @@ def automatic_penalty(loss: Loss, totals: Floats, rows: int, few_tests: bool) ->
     if isinstance(loss, Brier):
         # By chance, a rule lowers a sum of squares by a few times the variance.
         noise = BRIER_NOISE_ON_FEW_TESTS if few_tests else BRIER_NOISE
-        penalty = (1 - priors @ priors) / 2 * max(noise / size, BRIER_LEAST_SHARE)
+        base = (1 - priors @ priors) / 2 * float(loss.dearest * loss.scale)
+        penalty = base * max(noise / size, BRIER_LEAST_SHARE)
     else:
         # Chance moves a count of errors by about its square root.
         base, stakes = max(0, 1 - priors.max()), np.ones(len(priors))

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlsym.core.documents.certificate import Document
-from dlsym.core.documents.fields import Malformed, integers, natural, ratio
+from dlsym.core.documents.fields import Malformed, integers, natural, ratio, typed
 from dlsym.core.text import Label, label_text
 from dlsym.kernel.refusal import require
 
@@ -110,30 +110,33 @@ class Costs(Loss):
 
 @dataclass(frozen=True, eq=False)
 class Brier(Loss):
-    """Brier's loss: half the squared distance from the probabilities given to those certain of the class.
+    """Brier's loss: the squared distance from the probabilities given to those certain of the class.
 
-    For two classes that is (p − y)². An output is written as odds that sum to `grid`, such as "35:65". The
-    channels are the weight of each class, and last the unavoidable cost.
+    It is halved for two classes, which gives (p − y)², and for more if it is `halved`. An output is written
+    as odds that sum to `grid`, such as "35:65". The channels are the weight of each class, and last the
+    unavoidable cost.
     """
 
     grid: int
+    halved: bool = False
 
     @property
     def scale(self) -> Fraction:
-        return Fraction(1, self.grid**2)
+        return Fraction(1 if self.halved or len(self.classes) <= 2 else 2, self.grid**2)
 
     @property
     def dearest(self) -> int:
         return self.grid**2
 
     def name(self, weighted: bool) -> str:
-        return "weighted Brier score" if weighted else "Brier score"
+        name = "weighted Brier score" if weighted else "Brier score"
+        return f"half the {name}" if self.halved else name
 
     def definition(self) -> str:
         return f"; the probabilities are multiples of 1/{self.grid}"
 
     def record(self) -> Document:
-        return {"grid": self.grid}
+        return {"grid": self.grid, "halved": self.halved}
 
     def odds(self, output: Label) -> Integers:
         written = isinstance(output, str) and re.fullmatch("[0-9]{1,4}(:[0-9]{1,4})*", output)
@@ -182,7 +185,8 @@ def read_loss(record: Any, classes: tuple[Label, ...]) -> Loss:
     if isinstance(record, dict) and "grid" in record:
         if not 1 <= (grid := natural(record, "grid")) <= MAX_GRID:
             raise Malformed(f"the grid is not between 1 and {MAX_GRID}")
-        return Brier(classes, grid)
+        halved = "halved" not in record or typed(record, "halved", bool)
+        return Brier(classes, grid, halved and len(classes) > 2)
     costs, unit = integers(record, "costs"), ratio(record, "unit")
     if len(costs) != len(classes) ** 2 or costs.min() < 0 or not costs.any() or not unit:
         raise Malformed("the costs are not a natural number for each pair of classes, or are all 0")

@@ -41,6 +41,17 @@ def test_the_cost_under_brier_loss_is_that_of_the_probabilities():
     assert (model.classes_[chances.argmax(axis=1)] == model.predict(X)).all()
 
 
+def test_a_fit_on_three_classes_has_the_brier_score_of_scikit_learn():
+    table, labels = X.drop(columns="job"), X["job"].where(X["debt"] < 25, "vet")
+    model = dlsym.DecisionListClassifier(loss="brier", engine="greedy").fit(table, labels)
+    found, score = model.decision_list_, brier_score_loss(labels, model.predict_proba(table))
+    assert len(found) and model.cost_ == pytest.approx(score + model.penalty_ * len(found))
+    assert dlsym.score(found, table, labels).brier == pytest.approx(score)
+    constant = brier_score_loss(labels, [labels.value_counts(normalize=True).sort_index()] * len(labels))
+    assert model.penalty_ == pytest.approx(6 * constant / len(labels), rel=0.05)
+    assert f"has Brier score + {model.penalty_} × rules = {model.cost_:.6g}" in dlsym.check(model).claim
+
+
 @pytest.mark.parametrize("loss", ["error", "brier"])
 @pytest.mark.parametrize("options", [{"class_weight": {"late": 6}}, {"costs": [[0, 1], [6, 0]]}], ids=str)
 def test_costs_move_the_labels_and_leave_the_probabilities_calibrated(loss, options):

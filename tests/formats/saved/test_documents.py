@@ -34,6 +34,12 @@ def test_each_kind_of_claim_has_a_certificate():
     assert [claim_class(kind).kind for kind in kernel.KINDS] == list(kernel.KINDS)
 
 
+def test_a_certificate_that_halves_the_brier_score_of_three_classes_says_so():
+    assert "half the Brier score + 0.05 × rules" in str(
+        dlsym.check(FIXTURES / "certificates" / "tolerant.halved.json")
+    )
+
+
 def test_a_certificate_of_version_1_is_about_its_table():
     assert dlsym.check(FIXTURES / "certificates" / "shortest.json", TABLE)
 

@@ -52,7 +52,10 @@ def hold(claim, binned_columns):
     classes, grid, penalty = len(sample.classes), loss.get("grid", 1), Fraction(*claim["penalty"])
     weights = [1] * len(sample) if claim["weights"] is None else list(map(int, claim["weights"]))
     # In the whole numbers of the claim, a rule costs `penalty` and a unit of the loss `scale`.
-    penalty, scale = (penalty * sum(weights) / Fraction(*loss.get("unit", (1, grid**2)))).as_integer_ratio()
+    halves = 2 if "grid" in loss and classes > 2 and not loss.get("halved", True) else 1
+    penalty, scale = (
+        penalty * sum(weights) / Fraction(*loss.get("unit", (halves, grid**2)))
+    ).as_integer_ratio()
     outputs = [odds for odds in product(range(grid + 1), repeat=classes) if sum(odds) == grid]
     first = read_list({"rules": limits["first"], "default": 0}).rules
 

@@ -86,7 +86,7 @@ def least(case):
     @cache
     def of(label, output):
         if "grid" in options:
-            return sum((p / grid - (c == label)) ** 2 for c, p in enumerate(output)) / 2
+            return sum((p / grid - (c == label)) ** 2 for c, p in enumerate(output)) / (1 + (classes <= 2))
         return costs[label][output.index(1)]
 
     @cache
