@@ -12,6 +12,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from threading import Lock
 from typing import Any, NamedTuple, TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -19,6 +20,9 @@ from threadpoolctl import ThreadpoolController
 from dlsym.search.runtime.budget import SECOND, Budget
 
 T = TypeVar("T")
+
+_limits: list[Any] = []
+_limiting = Lock()
 
 
 class Task(NamedTuple):
@@ -82,10 +86,22 @@ def local_workers(jobs: int) -> Iterator[Workers]:
     """
     executor = ThreadPoolExecutor(jobs) if jobs > 1 else _AtOnce()
     try:
-        with _libraries().limit(limits=1, user_api="blas"):
+        with _one_blas_thread():
             yield Workers(executor, 4 * jobs if jobs > 1 else 1)
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """A limit holds for the whole process, so the latest is lifted first, whichever search ends."""
+    with _limiting:
+        _limits.append(_libraries().limit(limits=1, user_api="blas"))
+    try:
+        yield
+    finally:
+        with _limiting:
+            _limits.pop().restore_original_limits()
 
 
 @cache
