@@ -19,7 +19,7 @@ from dlsym.kernel.lists.shortest import ExactLedger
 from dlsym.kernel.refusal import Refusal
 from dlsym.kernel.tolerant.claim import TolerantLedger
 from dlsym.kernel.tolerant.last_rule import SIDE
-from dlsym.kernel.tolerant.losses import Brier, Loss
+from dlsym.kernel.tolerant.losses import Loss
 from dlsym.kernel.tolerant.objective import Minimisation
 from dlsym.search.instance import Engine, Instance, Outcome, Settings, Tolerance
 from dlsym.search.resume import resumed, resumed_tolerant
@@ -73,15 +73,18 @@ def _exact(instance: Instance, settings: Settings) -> Search:
 def _tolerant(instance: Instance, tolerance: Tolerance, settings: Settings) -> Search:
     if settings.engine not in (Engine.AUTO, Engine.GREEDY):
         raise InputError(f"the {settings.engine} engine finds only lists without errors; use auto or greedy")
+    problem = _minimisation(instance, tolerance)
     try:
-        ledger = TolerantLedger(problem := _minimisation(instance, tolerance))
+        ledger = (
+            TolerantLedger(problem)
+            if settings.resume is None
+            else resumed_tolerant(instance, problem, settings)
+        )
     except Refusal as refusal:  # The shortest list that might meet them does not.
         raise InputError(f"no list meets the constraints: {refusal}") from None
-    if settings.resume is not None:
-        ledger = resumed_tolerant(instance, problem, settings)
     search = TolerantSearch(ledger, settings)
     # Free rules bring in the exact search, which knows neither constraints nor probabilities.
-    free = not problem.penalty and not problem.constraints and not isinstance(problem.loss, Brier)
+    free = not problem.penalty and not problem.constraints and not problem.loss.probabilistic
     with _anytime(search):
         if problem.constraints.first:
             search.offer(search.best)  # This gives the first rules their own probabilities.

@@ -16,7 +16,6 @@ from dlsym.kernel.lists.groups import Groups
 from dlsym.kernel.lists.shortest import ExactLedger
 from dlsym.kernel.lists.tree import LandmarkProof
 from dlsym.kernel.tolerant.claim import TolerantLedger
-from dlsym.kernel.tolerant.losses import Brier
 from dlsym.search.instance import Outcome, Progress, Settings, Status
 from dlsym.search.redundancy import irredundant
 from dlsym.search.resume import suspended
@@ -183,7 +182,7 @@ class TolerantSearch(Search):
 
     def losses(self) -> tuple[tuple[Label, ...], NDArray[np.int64]]:
         objective = self.ledger.objective
-        if not isinstance(objective.loss, Brier):
+        if not objective.loss.probabilistic:
             return objective.groups.classes, objective.losses
         outputs = tuple(dict.fromkeys(self.best.outputs))
         return outputs, np.column_stack([objective.loss.under(each, objective.channels) for each in outputs])

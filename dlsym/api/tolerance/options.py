@@ -78,11 +78,11 @@ class ToleranceOptions:
             fixed = counted(len(constraints.first), "first rule")
             raise InputError(f"no list meets the constraints: {fixed} cannot fit in max_rules = {max_rules}")
         tests = None if _is(self.tests, "all") else self.tests
-        if self.tests is None and bins is None and self._automatic and isinstance(loss, Brier):
+        if self.tests is None and bins is None and self._automatic and loss.probabilistic:
             tests = automatic_tests(totals, rows)
         if isinstance(tests, Integral):
             count, stakes = at_least("tests", tests, 1), weights
-            if costs is not None and not isinstance(loss, Brier):
+            if costs is not None and not loss.probabilistic:
                 stakes = weights * np.ptp(costs, axis=1)[sample.labels]
             picked = useful_tests(sample, stakes, constraints, count, deadline.share(0.3))
             constraints = replace(constraints, tests=picked)

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from dlsym.api.tolerance.costs import Floats
-from dlsym.kernel.tolerant.losses import Brier, Costs, Loss
+from dlsym.kernel.tolerant.losses import Costs, Loss
 
 NOISE, LEAST_SHARE = 0.25, 0.01
 BRIER_NOISE, BRIER_NOISE_ON_FEW_TESTS, BRIER_LEAST_SHARE = 20.0, 6.0, 0.003
@@ -26,7 +26,7 @@ def automatic_tests(totals: Floats, rows: int) -> int:
 def automatic_penalty(loss: Loss, totals: Floats, rows: int, few_tests: bool) -> float:
     """`totals` are the weights of the classes. A weight above 1 counts as so many rows."""
     priors, size = totals / totals.sum(), max(rows, totals.sum())
-    if isinstance(loss, Brier):
+    if loss.probabilistic:
         # By chance, a rule lowers a sum of squares by a few times the variance.
         noise = BRIER_NOISE_ON_FEW_TESTS if few_tests else BRIER_NOISE
         base = (1 - priors @ priors) / 2 * float(loss.dearest * loss.scale)

@@ -25,7 +25,7 @@ from dlsym.kernel.refusal import require
 from dlsym.kernel.tolerant.constraints import Constraints
 from dlsym.kernel.tolerant.invariant import InvariantChecker
 from dlsym.kernel.tolerant.last_rule import LastRule
-from dlsym.kernel.tolerant.losses import Brier, read_loss
+from dlsym.kernel.tolerant.losses import read_loss
 from dlsym.kernel.tolerant.objective import Minimisation, objective_of
 from dlsym.kernel.tolerant.terms import Terms, at_stake, enumerate_terms
 
@@ -43,7 +43,7 @@ class TolerantLedger:
         loss, first, totals = problem.loss, problem.constraints.first, objective.channels.sum(axis=1)
         self.max_rules = None if problem.max_rules is None else problem.max_rules - len(first)
         self.best = DecisionList(first, loss.best(totals))
-        if isinstance(loss, Brier):  # One output throughout is in order, whatever columns are monotone.
+        if loss.probabilistic:  # One output throughout is in order, whatever columns are monotone.
             output = loss.best(totals + objective.fixed.sum(axis=1))
             self.best = DecisionList(tuple(Rule(term, output) for term, _ in first), output)
         self.excess = self._excess_of(self.best)

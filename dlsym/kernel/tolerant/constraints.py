@@ -140,7 +140,7 @@ class Constraints:
     def check_rules(self, candidate: DecisionList, loss: Loss) -> None:
         """All but the support, which depends on the rows."""
         start, terms = candidate.rules[: len(self.first)], [rule.term for rule in candidate.rules]
-        if isinstance(loss, Brier):
+        if loss.probabilistic:
             starts = terms[: len(self.first)] == [rule.term for rule in self.first]
         else:
             starts = start == self.first

@@ -41,7 +41,7 @@ from dlsym.core.documents.fields import Malformed, entry, typed, unpacked
 from dlsym.core.errors import LimitError
 from dlsym.kernel.refusal import require
 from dlsym.kernel.tolerant.last_rule import LastRule
-from dlsym.kernel.tolerant.losses import Brier, Integers
+from dlsym.kernel.tolerant.losses import Integers
 from dlsym.kernel.tolerant.terms import Terms, weigh
 from dlsym.kernel.tolerant.two_rules import TwoRules
 
@@ -141,17 +141,16 @@ def _cheaper_last_rule(terms: Terms, invariant: Invariant) -> LastRule | None:
 
 def _check_states(terms: Terms, invariant: Invariant, states: Integers, deadline: Deadline) -> None:
     objective, sets, bounds = terms.objective, invariant.sets[states], invariant.bounds[states]
-    loss, channels, max_losses = objective.loss, objective.channels, objective.losses.max(axis=1)
+    loss, channels, max_losses = objective.loss, objective.channels, objective.max_losses
     totals = np.array([weigh(sets, channel) for channel in channels])
     require((loss.least(totals) >= bounds).all(), "a bare default beats the bound of a state")
 
     # With two classes the maximum loss is the sum of the two, which saves a product.
-    two = len(channels) == 2 and not isinstance(loss, Brier)
-    weights = [*channels] if two else [*channels, max_losses]
+    weights = [*channels] if loss.binary else [*channels, max_losses]
     if invariant.supported:
         weights.append(objective.support)
     sums = _products(terms, sets, np.array(weights), deadline)
-    covered, spared = sums[: len(channels)], sums[0] + sums[1] if two else sums[len(channels)]
+    covered, spared = sums[: len(channels)], sums[0] + sums[1] if loss.binary else sums[len(channels)]
     paid = objective.least_for_rule(covered, terms.senses) + terms.prices.astype(sums.dtype)
     needs = bounds[:, None].astype(sums.dtype) - paid
     another_rule = np.full((len(states), 1), objective.rule_price(1), sums.dtype)

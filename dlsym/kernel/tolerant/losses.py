@@ -9,7 +9,7 @@ In arrays of channels or sums, the first axis is the channel.
 import re
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,13 @@ class Loss:
     """The zero-one loss: the outputs are the classes, and a wrong one costs 1. Each class has a channel."""
 
     classes: tuple[Label, ...]
+    probabilistic: ClassVar[bool] = False
+    """The outputs are probabilities."""
+
+    @property
+    def binary(self) -> bool:
+        """There are just two outputs, so a group loses under one of them at most."""
+        return len(self.classes) == 2 and not self.probabilistic
 
     @property
     def scale(self) -> Fraction:
@@ -52,7 +59,8 @@ class Loss:
     def channels(self, votes: Integers) -> tuple[Integers, Integers]:
         """The channels and the unavoidable cost of groups in which class c weighs `votes[c]`."""
         costs = self._costs(votes)
-        return costs - costs.min(axis=0), costs.min(axis=0)
+        unavoidable = costs.min(axis=0)
+        return costs - unavoidable, unavoidable
 
     def under(self, output: Label, sums: Integers) -> Integers:
         require(output in self.classes, "the list gives a label that is not a class")
@@ -119,6 +127,7 @@ class Brier(Loss):
 
     grid: int
     halved: bool = False
+    probabilistic = True
 
     @property
     def scale(self) -> Fraction:

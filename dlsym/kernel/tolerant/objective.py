@@ -21,7 +21,7 @@ from dlsym.core.formulas.decision_list import DecisionList, Measure
 from dlsym.kernel.lists.groups import Groups, grouped
 from dlsym.kernel.refusal import require
 from dlsym.kernel.tolerant.constraints import Constraints, Sense
-from dlsym.kernel.tolerant.losses import Brier, Integers, Loss
+from dlsym.kernel.tolerant.losses import Integers, Loss
 
 MAX_CEILING = 2**49
 """Sums of a few losses then stay below 2^53, where doubles count exactly."""
@@ -67,6 +67,11 @@ class Objective:
         """At [g, c], what group g loses under class c. A group allows the classes that lose nothing."""
         return self.loss.by_class(self.channels).T
 
+    @cached_property
+    def max_losses(self) -> Integers:
+        """What each group loses under its worst class."""
+        return np.asarray(self.losses.max(axis=1))
+
     def tail(self, candidate: DecisionList) -> DecisionList:
         """What follows the first rules."""
         return DecisionList(candidate.rules[len(self.constraints.first) :], candidate.default)
@@ -79,7 +84,7 @@ class Objective:
         outputs = {output: position for position, output in enumerate(dict.fromkeys(tail.outputs))}
         given = np.array([outputs[output] for output in tail.outputs])[fired]
         loss = sum(int(self.loss.under(o, self.channels) @ (given == i)) for o, i in outputs.items())
-        if isinstance(self.loss, Brier):  # The probabilities of the first rules are free.
+        if self.loss.probabilistic:  # The probabilities of the first rules are free.
             for output, sums in zip(candidate.outputs, self.fixed.T, strict=False):
                 loss += int(self.loss.under(output, sums) - self.loss.least(sums))
         return loss + self.price * tail.cost(self.measure)
@@ -87,7 +92,7 @@ class Objective:
     def least_for_rule(self, sums: NDArray[Any], senses: Any) -> NDArray[Any]:
         """The least loss of rules with these senses. It is a bound only, where they order probabilities."""
         least = self.loss.least(sums)
-        if not self.constraints.monotone or isinstance(self.loss, Brier):
+        if not self.constraints.monotone or self.loss.probabilistic:
             return least
         return np.where(senses == Sense.EITHER, least, np.where(senses == Sense.RAISES, sums[1], sums[0]))
 
@@ -132,7 +137,7 @@ def objective_of(problem: Minimisation) -> tuple[Objective, NDArray[np.intp]]:
     require((support[:count] >= constraints.min_support).all(), "a first rule decides too few rows")
     settled = price * first.cost(problem.measure) + int(unavoidable.sum())
     for (_, label), sums in zip(first.rules, channels.T, strict=False):
-        settled += int(loss.least(sums) if isinstance(loss, Brier) else loss.under(label, sums))
+        settled += int(loss.least(sums) if loss.probabilistic else loss.under(label, sums))
 
     binned = groups.binned or constraints.tests is not None
     objective = Objective(

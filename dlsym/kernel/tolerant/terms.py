@@ -24,7 +24,7 @@ from dlsym.core.errors import LimitError
 from dlsym.core.formulas.literal import Literal, Relation, Test
 from dlsym.kernel.lists.vocabulary import distinct, literals_on
 from dlsym.kernel.tolerant.constraints import Sense
-from dlsym.kernel.tolerant.losses import Brier, Integers
+from dlsym.kernel.tolerant.losses import Integers
 from dlsym.kernel.tolerant.objective import Objective
 
 MAX_TERMS = 2**20
@@ -47,9 +47,8 @@ class Terms:
 
 def at_stake(whole: Objective) -> Objective:
     """The groups that matter. Like ones stand side by side, where they are summed faster."""
-    max_losses = whole.losses.max(axis=1)
-    order = np.lexsort((max_losses, whole.losses.argmin(axis=1)))
-    matter = whole.support if whole.constraints.min_support else max_losses
+    order = np.lexsort((whole.max_losses, whole.losses.argmin(axis=1)))
+    matter = whole.support if whole.constraints.min_support else whole.max_losses
     return whole.take(order[matter[order] > 0])
 
 
@@ -57,8 +56,8 @@ def allowed_literals(objective: Objective) -> Iterator[Literal]:
     constraints, groups, losses = objective.constraints, objective.groups, objective.losses
     if sum(len(column.levels) for column in groups.columns) > MAX_LEVELS:
         raise LimitError(f"the columns have over {MAX_LEVELS:,} values")
-    graded = np.any((losses > 0) & (losses < losses.max(axis=1, keepdims=True)))
-    every_threshold = bool(graded or isinstance(objective.loss, Brier) or constraints.min_support)
+    graded = np.any((losses > 0) & (losses < objective.max_losses[:, None]))
+    every_threshold = bool(graded or objective.loss.probabilistic or constraints.min_support)
 
     def on(column: Column) -> Iterator[Literal]:
         yield from literals_on(column, groups, every_threshold)
@@ -76,7 +75,7 @@ def enumerate_terms(objective: Objective, width: int | None) -> Terms:
     """
     losses, constraints = objective.losses, objective.constraints
     # What a rule can save on each group, under each class. Probabilities can save at most all of it.
-    gains = losses.max(axis=1) - (np.zeros((1, 1), int) if isinstance(objective.loss, Brier) else losses.T)
+    gains = objective.max_losses - (np.zeros((1, 1), int) if objective.loss.probabilistic else losses.T)
     words = distinct(objective.groups, allowed_literals(objective), constraints.sense)
     covers, prices, spellings = words.covers[:0], [], []
     level = np.append(pack(np.ones(len(losses), bool)), np.uint64(Sense.EITHER))[None]

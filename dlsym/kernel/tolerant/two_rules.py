@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from dlsym.core.data.bitsets import Bitsets, pack, unpack
 from dlsym.core.errors import LimitError
 from dlsym.kernel.tolerant.constraints import Sense
-from dlsym.kernel.tolerant.losses import Brier, Integers
+from dlsym.kernel.tolerant.losses import Integers
 from dlsym.kernel.tolerant.terms import Terms, weigh
 
 MAX_LITERALS = 64
@@ -31,9 +31,8 @@ class TwoRules:
 
     def __init__(self, terms: Terms) -> None:
         self.terms, objective = terms, terms.objective
-        two_labels = len(objective.channels) == 2 and not isinstance(objective.loss, Brier)
         few = terms.width in (1, 2) and len(terms.literals) <= MAX_LITERALS
-        if not (two_labels and few and terms.spellings):
+        if not (objective.loss.binary and few and terms.spellings):
             raise LimitError(
                 f"a table needs two classes, a width of 1 or 2, and up to {MAX_LITERALS} literals"
             )

@@ -18,7 +18,6 @@ from dlsym.core.formulas.literal import Literal
 from dlsym.kernel.lists.groups import Groups
 from dlsym.kernel.tolerant.claim import TolerantLedger
 from dlsym.kernel.tolerant.constraints import Constraints
-from dlsym.kernel.tolerant.losses import Brier
 from dlsym.search.heuristics.compiled import growing
 from dlsym.search.heuristics.compiled.growing import CodedTable, RowGains
 from dlsym.search.heuristics.compiled.metropolis import BEST, CURRENT, Lists, anneal
@@ -216,10 +215,10 @@ def anneal_rounds(search: TolerantSearch, seed: int, rounds: int | None = None) 
 def _growing_samples(ledger: TolerantLedger, random: np.random.Generator) -> Iterator[Annealer]:
     """Nested samples, and then all groups. A group is drawn in proportion to its maximum loss."""
     objective, constraints = ledger.objective, ledger.problem.constraints
-    dearest = objective.loss.dearest if isinstance(objective.loss, Brier) else 0
+    dearest = objective.loss.dearest if objective.loss.probabilistic else 0
     limits = objective.measure, objective.price, ledger.width, ledger.max_rules
     goal, losses = Goal(objective.groups, *limits, constraints, dearest), objective.losses
-    worst, draws = losses.max(axis=1).astype(np.float64), random.random(len(losses))
+    worst, draws = objective.max_losses.astype(np.float64), random.random(len(losses))
     if constraints.min_support:
         worst = np.maximum(worst, objective.support * (worst.sum() / objective.support.sum() / 2))
     if dearest:

@@ -25,7 +25,7 @@ def sums_by_rule(channels: Integers, fired: NDArray[np.intp], rules: int) -> Int
 def best_outputs(loss: Loss, sums: Integers, senses: Sequence[int]) -> list[Label]:
     """Each rule's class, as far as its sense leaves a choice. Or its probabilities, in or out of order."""
     return [
-        loss.best(own) if sense == Sense.EITHER or isinstance(loss, Brier) else loss.classes[sense >> 1]
+        loss.best(own) if sense == Sense.EITHER or loss.probabilistic else loss.classes[sense >> 1]
         for own, sense in zip(sums.T, [*senses, Sense.EITHER], strict=True)
     ]
 

@@ -63,11 +63,8 @@ class TermLosses(NamedTuple):
 
 
 def loss_table(terms: Terms, supported: bool = False) -> tuple[LossTable, TermLosses]:
-    objective, covers = terms.objective, terms.covers
-    max_losses, grid = (
-        objective.losses.max(axis=1),
-        objective.loss.grid if isinstance(objective.loss, Brier) else 0,
-    )
+    objective, covers, max_losses = terms.objective, terms.covers, terms.objective.max_losses
+    grid = objective.loss.grid if isinstance(objective.loss, Brier) else 0
     weights = [*objective.channels, objective.support * supported, max_losses]
     quanta = np.maximum([np.gcd.reduce(each) for each in weights], 1)
     channels = [_planes(each // quantum) for each, quantum in zip(weights, quanta, strict=True)]
