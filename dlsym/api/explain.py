@@ -218,8 +218,7 @@ class _Explainer:
         self._explained: dict[tuple[object, ...], Explanation] = {}
 
     def explain(self, row: Change) -> Explanation:
-        if self.deadline.passed:
-            raise Undecided("the time ran out")
+        self.deadline.poll()
         if (key := tuple(row.values())) not in self._explained:
             self._explained[key] = self._checked(row)
         return self._explained[key]

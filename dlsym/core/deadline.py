@@ -53,7 +53,7 @@ class Deadline:
     def poll(self) -> None:
         """For a loop that has nothing to show until it ends."""
         if self.passed:
-            raise Undecided
+            raise Undecided("the time ran out")
 
     def interrupt(self) -> None:
         """Bring every deadline of the job forward to now. Any thread may call this."""

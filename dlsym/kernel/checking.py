@@ -26,7 +26,7 @@ KINDS = {
     "shattered": "capacity.shattered:Shattered",
     "naming": "capacity.naming:Naming",
     "inequality": "arithmetic.inequality:Inequality",
-    "inequality_fails": "arithmetic.inequality_fails:InequalityFails",
+    "inequality_fails": "arithmetic.inequality:InequalityFails",
     "induction": "induction.claim:Induction",
     "bounded": "induction.finite:Bounded",
     "counterexample": "induction.finite:Counterexample",

@@ -11,14 +11,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from dlsym.core.data.column import Kind
 from dlsym.core.data.sample import Sample
 from dlsym.core.errors import InputError, LimitError, Undecided
 from dlsym.core.formulas.decision_list import DecisionList
 from dlsym.kernel.lists.shortest import ExactLedger
 from dlsym.kernel.refusal import Refusal
 from dlsym.kernel.tolerant.claim import TolerantLedger
-from dlsym.kernel.tolerant.last_rule import SIDE
+from dlsym.kernel.tolerant.last_rule import cells
 from dlsym.kernel.tolerant.losses import Loss
 from dlsym.kernel.tolerant.objective import Minimisation
 from dlsym.search.instance import Engine, Instance, Outcome, Settings, Tolerance
@@ -75,11 +74,7 @@ def _tolerant(instance: Instance, tolerance: Tolerance, settings: Settings) -> S
         raise InputError(f"the {settings.engine} engine finds only lists without errors; use auto or greedy")
     problem = _minimisation(instance, tolerance)
     try:
-        ledger = (
-            TolerantLedger(problem)
-            if settings.resume is None
-            else resumed_tolerant(instance, problem, settings)
-        )
+        ledger = resumed_tolerant(instance, problem, settings) if settings.resume else TolerantLedger(problem)
     except Refusal as refusal:  # The shortest list that might meet them does not.
         raise InputError(f"no list meets the constraints: {refusal}") from None
     search = TolerantSearch(ledger, settings)
@@ -193,10 +188,8 @@ def _settle_one_rule(search: TolerantSearch) -> None:
     ledger, budget = search.ledger, search.budget.share(0.8)
     if ledger.width not in (1, 2):
         return
-    columns, channels = ledger.groups.columns, len(ledger.objective.channels)
-    sides = sum(2 * len(c.levels) if c.kind is Kind.TEXT else 2 * min(len(c.levels), SIDE) for c in columns)
-    pairs, cells = (size**ledger.width // 2 for size in (2 * len(columns), sides))
-    work = pairs * (8 * channels * len(ledger.groups) + 300_000) + 50 * channels * cells
+    columns = ledger.groups.columns
+    work = 10 * cells(ledger.objective, ledger.width) + 150_000 * (2 * len(columns)) ** ledger.width
     work += 50_000 * sum(len(column.levels) for column in columns)  # For spelling the tests.
     if work < budget.remaining:
         budget.charge(work)

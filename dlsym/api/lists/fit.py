@@ -45,11 +45,12 @@ def conflicts_in(sample: Sample, group: NDArray[np.intp]) -> Conflicts:
     return Conflicts(tuple(members[start:stop] for start, stop in pairwise(ends)), int(outvoted.sum()))
 
 
-def tally(decision_list: DecisionList, sample: Sample) -> Tally:
+def tally(decision_list: DecisionList, sample: Sample, weights: NDArray[np.float64] | None = None) -> Tally:
+    """With `weights`, it has the rows' weight in place of their number."""
     fired = decision_list.fired(sample.columns, len(sample))
     given = np.array([sample.classes.index(label) for label in decision_list.outputs])
     decided, wrong = (
-        tuple(np.bincount(rows, minlength=len(given)).tolist())
-        for rows in (fired, fired[given[fired] != sample.labels])
+        tuple(np.bincount(fired[rows], None if weights is None else weights[rows], len(given)).tolist())
+        for rows in (slice(None), given[fired] != sample.labels)
     )
     return Tally(decided, wrong)

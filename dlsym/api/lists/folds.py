@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from dlsym.api.lists.fit import tally
 from dlsym.core.data.sample import Sample
 from dlsym.core.errors import InputError
 from dlsym.core.formulas.decision_list import DecisionList
@@ -44,10 +45,8 @@ class Part(NamedTuple):
         return Part(self.sample.take(rows), None if self.weights is None else self.weights[rows])
 
     def error_rate(self, decision_list: DecisionList) -> float:
-        sample = self.sample
-        given = np.array([sample.classes.index(label) for label in decision_list.outputs])
-        wrong = given[decision_list.fired(sample.columns, len(sample))] != sample.labels
-        return float(np.average(wrong, weights=self.weights))
+        decided, wrong = tally(decision_list, self.sample, self.weights)
+        return sum(wrong) / sum(decided)
 
 
 def fold_of_rows(whole: Part, folds: int, seed: int) -> NDArray[np.intp]:

@@ -43,10 +43,8 @@ def _exact_headline(outcome: Outcome, measure: Measure) -> str:
 
 def _tolerant_headline(outcome: Outcome, problem: Minimisation, errors: int) -> str:
     assert outcome.decision_list is not None
-    objective = problem.loss.name(weighted=problem.weights is not None)
-    objective += f" + {float(problem.penalty):g} × {problem.measure}" if problem.penalty else ""
     found = f"{counted(len(outcome.decision_list), 'rule')} and {counted(errors, 'error')}"
-    found += f"; {objective} = {outcome.cost:.6g}"
+    found += f"; {problem.name(digits=6)} = {outcome.cost:.6g}"
     if outcome.status is Status.OPTIMAL:
         return f"Optimal: {found}."
     bound = Context(prec=6, rounding=ROUND_FLOOR).create_decimal(str(outcome.lower_bound))

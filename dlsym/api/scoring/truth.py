@@ -10,7 +10,7 @@ from dlsym.core.text import Label, label_text, name_text
 from dlsym.formats.cells.words import NUMERIC_GAPS, cell_text, folded
 from dlsym.formats.samples.classes import classes_text, matched
 from dlsym.formats.samples.columns import ColumnReader
-from dlsym.formats.samples.labels import read_labels
+from dlsym.formats.samples.labels import ascending, read_labels
 from dlsym.formats.samples.reading import Names, chosen, given_column, left_out
 from dlsym.formats.saved.models import Model
 from dlsym.formats.tables.table import Table
@@ -51,7 +51,7 @@ def label_column(model: Model, table: Table, y: Any, label: object, weights: Any
 
 
 def read_truth(model: Model, column: ColumnReader, categorical: Names) -> Truth:
-    known = _ascending({*(model.probabilities.classes if model.probabilities else model.outputs)})
+    known = ascending({*(model.probabilities.classes if model.probabilities else model.outputs)})
     verbatim = any(cell_text(each).lower() in NUMERIC_GAPS for each in known)
     written, codes = read_labels(column, verbatim or column.name in chosen(column.table, categorical))
     name = name_text(column.name)
@@ -63,7 +63,7 @@ def read_truth(model: Model, column: ColumnReader, categorical: Names) -> Truth:
             f"the list has the labels {classes_text(known)}, but the column {name} has none of them, only "
             f"{classes_text(written)}; spell them alike, or name another column with --label"
         )
-    classes, new = _ascending({*known, *labels}), _ascending(set(labels).difference(known))
+    classes, new = ascending({*known, *labels}), ascending(set(labels).difference(known))
     notes = [f"{name} has labels that the list never gives: {classes_text(new)}"] if new else []
     spelled = {folded(cell_text(each)): each for each in known}
     doubts = [
@@ -73,7 +73,3 @@ def read_truth(model: Model, column: ColumnReader, categorical: Names) -> Truth:
     ]
     positions = np.array([classes.index(label) for label in labels], np.intp)
     return Truth(column.name, classes, positions[codes], tuple(notes), tuple(doubts))
-
-
-def _ascending(labels: set[Label]) -> tuple[Label, ...]:
-    return tuple(sorted(labels, key=lambda label: (isinstance(label, str), label)))

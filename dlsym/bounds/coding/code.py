@@ -102,8 +102,7 @@ class Code:
             raise LimitError(f"{family} has more than {MAX_NAMED:,} members")
         length, entries, lost = self._word_length(family), [], []
         for member in members:
-            if deadline.passed:
-                raise Undecided("the time ran out")
+            deadline.poll()
             if (word := self._faithful_word(member, family)) is None:
                 lost.append(member)
             else:

@@ -20,7 +20,7 @@ from dlsym.core.deadline import Deadline
 from dlsym.core.errors import InputError, Undecided
 from dlsym.formats.render.mathematics import markdown_text, plain
 from dlsym.kernel.arithmetic.functions import Unreadable
-from dlsym.kernel.arithmetic.inequality_fails import InequalityFails
+from dlsym.kernel.arithmetic.inequality import InequalityFails
 from dlsym.result import Result
 
 

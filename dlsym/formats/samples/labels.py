@@ -32,9 +32,13 @@ def read_labels(field: ColumnReader, verbatim: bool = False) -> tuple[tuple[Labe
             "or name the column with --categorical if it is a class",
         )
     values = _typed(field.texts) if field.table.textual else list(map(_own, field.distinct.values.tolist()))
-    classes = sorted(set(values), key=lambda label: (isinstance(label, str), label))
+    classes = ascending(set(values))
     index = {label: position for position, label in enumerate(classes)}
-    return tuple(classes), np.array([index[value] for value in values], np.int32)[field.distinct.codes]
+    return classes, np.array([index[value] for value in values], np.int32)[field.distinct.codes]
+
+
+def ascending(labels: set[Label]) -> tuple[Label, ...]:
+    return tuple(sorted(labels, key=lambda label: (isinstance(label, str), label)))
 
 
 def _may_be_gaps(texts: list[str]) -> list[bool]:

@@ -26,8 +26,7 @@ from dlsym.kernel.refusal import Refusal, require
 
 
 @dataclass(frozen=True, eq=False)
-class Inequality(Claim):
-    kind = "inequality"
+class ArithmeticClaim(Claim):
     statement: Statement
 
     @classmethod
@@ -36,6 +35,21 @@ class Inequality(Claim):
 
     def record(self) -> Document:
         return self.statement.record()
+
+
+class InequalityFails(ArithmeticClaim):
+    """The statement is false: `at` some numbers its conditions hold and a conclusion does not."""
+
+    kind = "inequality_fails"
+
+    def verify(self, evidence: Document) -> str:
+        values, place = self.statement.point(typed(evidence, "at", dict))
+        require(False in map(truth, self.statement.conclusions(values)), "no conclusion fails there")
+        return f"it is false{f' at {place}' if place else ''} that {self.statement.worded()}"
+
+
+class Inequality(ArithmeticClaim):
+    kind = "inequality"
 
     def verify(self, evidence: Document) -> str:
         proved: list[Statement] = []

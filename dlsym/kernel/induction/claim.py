@@ -10,16 +10,15 @@ Those facts are simplified and become clauses, its `conflicts` add more, and its
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from dlsym.core.documents.certificate import Document
 from dlsym.core.documents.fields import Malformed, entry, typed
 from dlsym.core.recursion import deep_recursion
-from dlsym.kernel.claim import Claim
 from dlsym.kernel.induction.ground import Clauses, Conflict
 from dlsym.kernel.induction.simplifier import Simplifier
 from dlsym.kernel.induction.sorts import BOOL, INT
-from dlsym.kernel.induction.statement import UniversalFormula
+from dlsym.kernel.induction.statement import FormulaClaim
 from dlsym.kernel.induction.tables import Tables, pairs, row_of
 from dlsym.kernel.induction.terms import (
     ZERO,
@@ -75,25 +74,12 @@ def cases(lemma: Term, subject: Term | None, *others: Term) -> list[Case]:
     return found
 
 
-@dataclass(frozen=True, eq=False)
-class Induction(Claim):
+class Induction(FormulaClaim):
     kind = "induction"
-    statement: UniversalFormula
-
-    @classmethod
-    def read(cls, record: Document) -> Self:
-        with deep_recursion():
-            return cls(UniversalFormula.read(record, Tables()))
-
-    def record(self) -> Document:
-        with deep_recursion():
-            return self.statement.record(Tables())
 
     def verify(self, evidence: Document) -> str:
         with deep_recursion():
-            replay = _LemmaReplay(Tables())
-            self.statement.record(replay.tables)
-            replay.tables.read(evidence)
+            replay = _LemmaReplay(self.tables_of(evidence))
             for number, lemma in enumerate(typed(evidence, "lemmas", list), 1):
                 try:
                     replay.lemma(lemma)

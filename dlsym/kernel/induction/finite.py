@@ -14,7 +14,7 @@ from dlsym.kernel.claim import Claim
 from dlsym.kernel.induction.ground import Clauses
 from dlsym.kernel.induction.simplifier import MAX_STEPS, Simplifier
 from dlsym.kernel.induction.sorts import ATOM, BOOL, INPUT, INT, Sort
-from dlsym.kernel.induction.statement import UniversalFormula
+from dlsym.kernel.induction.statement import FormulaClaim, UniversalFormula
 from dlsym.kernel.induction.tables import Tables, pairs
 from dlsym.kernel.induction.terms import (
     FALSE,
@@ -120,27 +120,14 @@ class Denial:
         return fresh
 
 
-@dataclass(frozen=True, eq=False)
-class Counterexample(Claim):
+class Counterexample(FormulaClaim):
     """The evidence has a number of `atoms`, and the `values` at which the statement is false."""
 
     kind = "counterexample"
-    statement: UniversalFormula
-
-    @classmethod
-    def read(cls, record: Document) -> Self:
-        with deep_recursion():
-            return cls(UniversalFormula.read(record, Tables()))
-
-    def record(self) -> Document:
-        with deep_recursion():
-            return self.statement.record(Tables())
 
     def verify(self, evidence: Document) -> str:
         with deep_recursion():
-            statement, tables = self.statement, Tables()
-            statement.record(tables)
-            tables.read(evidence)
+            statement, tables = self.statement, self.tables_of(evidence)
             values, atoms = tables.several(entry(evidence, "values")), natural(evidence, "atoms")
             suitable = [v.sort for v in values] == [v.sort for v in statement.variables]
             require(suitable, "the variables do not each have a value of their sort")

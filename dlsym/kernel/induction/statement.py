@@ -5,6 +5,8 @@ from typing import Self
 
 from dlsym.core.documents.certificate import Document
 from dlsym.core.documents.fields import Malformed, entry
+from dlsym.core.recursion import deep_recursion
+from dlsym.kernel.claim import Claim
 from dlsym.kernel.induction.functions import functions_in
 from dlsym.kernel.induction.sorts import ATOM, BOOL
 from dlsym.kernel.induction.tables import Tables
@@ -43,3 +45,23 @@ class UniversalFormula:
         definitions = "; ".join(wording.definitions(self.variables))
         sentence = f"{quantifier} {declared(self.variables)}, {verdict}" if self.variables else verdict
         return f"{sentence}: {text}; where {definitions}" if definitions else f"{sentence}: {text}"
+
+
+@dataclass(frozen=True, eq=False)
+class FormulaClaim(Claim):
+    statement: UniversalFormula
+
+    @classmethod
+    def read(cls, record: Document) -> Self:
+        with deep_recursion():
+            return cls(UniversalFormula.read(record, Tables()))
+
+    def record(self) -> Document:
+        with deep_recursion():
+            return self.statement.record(Tables())
+
+    def tables_of(self, evidence: Document) -> Tables:
+        """The rows of the evidence follow those of the statement."""
+        self.statement.record(tables := Tables())
+        tables.read(evidence)
+        return tables

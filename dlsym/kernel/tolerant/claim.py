@@ -90,8 +90,6 @@ class TolerantLedger:
 
     def statement(self) -> str:
         problem, objective = self.problem, self.objective
-        name = problem.loss.name(weighted=problem.weights is not None)
-        name += f" + {float(problem.penalty):.12g} × {problem.measure}" if problem.penalty else ""
         lists = f"list of {width_text(self.width)}"
         lists += "" if problem.max_rules is None else f" and at most {counted(problem.max_rules, 'rule')}"
         scope = f"on {sample_text(self.sample, problem.bins)}"
@@ -102,7 +100,7 @@ class TolerantLedger:
         else:
             millionths = (objective.unavoidable + self.bound) * 10**6 // objective.unit
             bound = f"every {lists} has at least {millionths / 10**6:.15g}"
-        value = f"{name} = {objective.value(self.excess):.6g}"
+        value = f"{problem.name(digits=12)} = {objective.value(self.excess):.6g}"
         return f"{scope}, the given list has {value}, and {bound}{problem.loss.definition()}{clauses}"
 
     def _excess_of(self, candidate: DecisionList) -> int:

@@ -40,13 +40,11 @@ from dlsym.core.documents.certificate import Document
 from dlsym.core.documents.fields import Malformed, entry, typed, unpacked
 from dlsym.core.errors import LimitError
 from dlsym.kernel.refusal import require
-from dlsym.kernel.tolerant.last_rule import LastRule
+from dlsym.kernel.tolerant.last_rule import LastRule, cells
 from dlsym.kernel.tolerant.losses import Integers
-from dlsym.kernel.tolerant.terms import Terms, weigh
+from dlsym.kernel.tolerant.terms import CELLS, Terms, products, weigh
 from dlsym.kernel.tolerant.two_rules import TwoRules
 
-CELLS = 2**18
-"""About the size of the arrays that one step works on."""
 PRODUCTS_A_CELL = 100
 """A matrix product does about this many multiplications in the time of one entry of a cumulative sum."""
 
@@ -105,8 +103,8 @@ class InvariantChecker:
         if (last_rule := _cheaper_last_rule(terms, invariant)) is not None:
             yield from in_batches(partial(_check_last, last_rule), np.flatnonzero(invariant.rules == 1), 32)
         # More states at once save unpacking the terms again, but fall out of the cache.
-        cells = len(terms.covers) + 1
-        batch = max(CELLS // cells, min(256, 64 * CELLS // (cells * len(terms.objective.channels))), 1)
+        row = len(terms.covers) + 1
+        batch = max(CELLS // row, min(256, 64 * CELLS // (row * len(terms.objective.channels))), 1)
         yield from in_batches(partial(_check_states, terms), np.flatnonzero(left), batch)
 
 
@@ -133,9 +131,8 @@ def _cheaper_last_rule(terms: Terms, invariant: Invariant) -> LastRule | None:
     if invariant.rules is None or 1 not in invariant.rules or not applies or terms.width not in (1, 2):
         return None
     with suppress(LimitError):
-        last_rule = LastRule(objective, terms.width)
-        if PRODUCTS_A_CELL * last_rule.cells < objective.channels.size * len(terms.covers):
-            return last_rule
+        if PRODUCTS_A_CELL * cells(objective, terms.width) < objective.channels.size * len(terms.covers):
+            return LastRule(objective, terms.width)
     return None
 
 
@@ -149,7 +146,8 @@ def _check_states(terms: Terms, invariant: Invariant, states: Integers, deadline
     weights = [*channels] if loss.binary else [*channels, max_losses]
     if invariant.supported:
         weights.append(objective.support)
-    sums = _products(terms, sets, np.array(weights), deadline)
+    # All numbers are whole and within three ceilings of zero.
+    sums = products(sets, terms.covers, np.array(weights), 3 * objective.ceiling, deadline)
     covered, spared = sums[: len(channels)], sums[0] + sums[1] if loss.binary else sums[len(channels)]
     paid = objective.least_for_rule(covered, terms.senses) + terms.prices.astype(sums.dtype)
     needs = bounds[:, None].astype(sums.dtype) - paid
@@ -182,27 +180,6 @@ def _check_states(terms: Terms, invariant: Invariant, states: Integers, deadline
         require(strong.all(), "a link leads to a state whose bound is too weak")
         settled[source, term] = True
     require(settled.all(), "a first rule of a state is neither closed nor linked")
-
-
-def _products(terms: Terms, sets: Bitsets, weights: Integers, deadline: Deadline) -> NDArray[Any]:
-    """At [c, s, t], the sum of row c of the weights over set s ∩ term t.
-
-    All numbers are whole and within three ceilings of zero, so floating point holds them exactly.
-    """
-    real = np.float32 if 3 * terms.objective.ceiling < 2**24 else np.float64
-    sums = np.zeros((len(weights), len(sets), len(terms.covers)), real)
-    step = 1 + CELLS // (4 * (len(sets) + len(terms.covers)))
-    for word in range(0, sets.shape[1], step):
-        deadline.poll()
-        part = weights[:, 64 * word : 64 * (word + step)].astype(real)
-        members, covers = (
-            unpack(bits[:, word : word + step], part.shape[1]) for bits in (sets, terms.covers)
-        )
-        for total, row in zip(sums, part, strict=True):
-            if (used := np.flatnonzero(row)).size:
-                span = slice(used[0], used[-1] + 1)
-                total += (members[:, span] * row[span]) @ covers[:, span].astype(real).T
-    return sums
 
 
 def _read(terms: Terms, proof: Document) -> Invariant:

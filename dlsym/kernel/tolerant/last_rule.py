@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dlsym.core.data.column import Column
+from dlsym.core.data.column import Column, Kind
 from dlsym.core.deadline import Deadline
 from dlsym.core.errors import LimitError
 from dlsym.core.formulas.literal import Literal, Term, Test
@@ -41,11 +41,6 @@ class LiteralFamily(NamedTuple):
     def nested(self) -> bool:
         return self.sign in (Sign.AT_MOST, Sign.ABOVE)
 
-    @property
-    def side(self) -> int:
-        """How many of its terms are taken at once."""
-        return min(len(self.terms), SIDE) if self.nested else len(self.terms)
-
     def among(self, chosen: Integers) -> "LiteralFamily":
         """Some of its thresholds, in order."""
         ranks = np.searchsorted(chosen, np.arange(len(self.terms) + 1))[self.ranks]
@@ -60,9 +55,15 @@ class LiteralFamily(NamedTuple):
         return histogram[..., :-1]
 
 
-class LastRule:
-    """`cells` is about the work for one set of groups, in entries of an array."""
+def cells(objective: Objective, width: int) -> int:
+    """About the work for one set of groups, in entries of an array. Finding that lists no literal."""
+    columns = [column for column in objective.groups.columns if len(column.levels) > 1]
+    sides = sum(len(c.levels) if c.kind is Kind.TEXT else min(len(c.levels), SIDE) for c in columns)
+    pairs, terms = ((2 * size) ** width // width for size in (len(columns), sides))
+    return len(objective.channels) * int(pairs * len(objective.groups) + 4 * terms)
 
+
+class LastRule:
     def __init__(self, objective: Objective, width: int) -> None:
         self.objective, groups = objective, objective.groups
         columns, members = {column.name: column for column in groups.columns}, dict[Any, list[Literal]]()
@@ -76,8 +77,6 @@ class LastRule:
         pairs = [(true, family) for family in families] if width >= 1 else []
         pairs += combinations_with_replacement(families, 2) if width >= 2 else []
         self._pairs = [(a, b) for a, b in pairs if a.sense & b.sense and not (a is b and a.nested)]
-        sizes = (a.side * b.side for a, b in self._pairs)
-        self.cells = len(objective.channels) * sum(len(groups) + 4 * size for size in sizes)
 
     def least(
         self, members: NDArray[np.bool_], bounds: Integers, min_support: int, deadline: Deadline
@@ -135,7 +134,7 @@ def _family(column: Column, sign: Sign, sense: Sense, literals: list[Literal]) -
 
 def _thinned(family: LiteralFamily) -> tuple[LiteralFamily, Integers | None]:
     """If it has many thresholds, some that include the first and the last, and their positions."""
-    if family.side == len(family.terms):
+    if not family.nested or len(family.terms) <= SIDE:
         return family, None
     chosen = np.arange(SIDE) * (len(family.terms) - 1) // (SIDE - 1)
     return family.among(chosen), chosen

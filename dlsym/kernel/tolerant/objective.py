@@ -42,6 +42,11 @@ class Minimisation:
     weights: Integers | None = None
     constraints: Constraints = field(default_factory=Constraints)
 
+    def name(self, digits: int) -> str:
+        """The objective in words, with so many digits of the penalty."""
+        name = self.loss.name(weighted=self.weights is not None)
+        return f"{name} + {float(self.penalty):.{digits}g} × {self.measure}" if self.penalty else name
+
 
 @dataclass(frozen=True, eq=False)
 class Objective:

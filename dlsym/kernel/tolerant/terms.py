@@ -14,12 +14,16 @@ rows is never allowed. Terms of one cover are kept apart if their senses differ.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dlsym.core.data.bitsets import Bitsets, first_of_each, pack
+from dlsym.core.data.bitsets import Bitsets, first_of_each, pack, unpack
 from dlsym.core.data.column import MISSING, Column, Kind
 from dlsym.core.data.times import on_scale
+from dlsym.core.deadline import Deadline
 from dlsym.core.errors import LimitError
 from dlsym.core.formulas.literal import Literal, Relation, Test
 from dlsym.kernel.lists.vocabulary import distinct, literals_on
@@ -30,6 +34,8 @@ from dlsym.kernel.tolerant.objective import Objective
 MAX_TERMS = 2**20
 MAX_WORDS = 2**24
 MAX_LEVELS = 2**19
+CELLS = 2**18
+"""About the size of the arrays that one step works on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,3 +134,21 @@ def weigh(sets: Bitsets, weights: Integers) -> Integers:
         used = np.flatnonzero(plane)
         sums += np.bitwise_count(by_word[used] & plane[used, None]).sum(axis=0, dtype=np.int64) << digit
     return sums * divisor
+
+
+def products(
+    sets: Bitsets, covers: Bitsets, weights: Integers, most: int, deadline: Deadline
+) -> NDArray[Any]:
+    """At [c, s, t], the sum of row c of the weights over set s ∩ cover t, in floats exact up to `most`."""
+    real, batch = np.float32 if most < 2**24 else np.float64, 2**11
+    sums = np.zeros((len(weights), len(sets), len(covers)), real)
+    step = 1 + CELLS // (4 * (len(sets) + min(len(covers), batch)))
+    for word, first in product(range(0, sets.shape[1], step), range(0, len(covers), batch)):
+        deadline.poll()
+        part, some = weights[:, 64 * word : 64 * (word + step)].astype(real), slice(first, first + batch)
+        members, covered = (unpack(x[:, word : word + step], part.shape[1]) for x in (sets, covers[some]))
+        for total, row in zip(sums, part, strict=True):
+            if (used := np.flatnonzero(row)).size:
+                span = slice(used[0], used[-1] + 1)
+                total[:, some] += (members[:, span] * row[span]) @ covered[:, span].astype(real).T
+    return sums

@@ -11,11 +11,12 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from dlsym.core.data.bitsets import Bitsets, pack, unpack
+from dlsym.core.data.bitsets import Bitsets, pack
+from dlsym.core.deadline import Deadline
 from dlsym.core.errors import LimitError
 from dlsym.kernel.tolerant.constraints import Sense
 from dlsym.kernel.tolerant.losses import Integers
-from dlsym.kernel.tolerant.terms import Terms, weigh
+from dlsym.kernel.tolerant.terms import Terms, products, weigh
 
 MAX_LITERALS = 64
 MAX_WORDS = 2**22
@@ -111,10 +112,9 @@ class TwoRules:
         return sums
 
     def _product(self, covers: Bitsets, sets: Bitsets, weights: Integers) -> NDArray[np.floating]:
-        real = np.float32 if self.terms.objective.ceiling < 2**24 else np.float64
-        members = (unpack(sets, len(weights)) * weights.astype(real)).T
-        chunks = np.array_split(covers, 1 + len(covers) * len(weights) // 2**20)
-        return np.vstack([unpack(chunk, len(weights)).astype(real) @ members for chunk in chunks])
+        return np.asarray(
+            products(sets, covers, weights[None], self.terms.objective.ceiling, Deadline())[0].T
+        )
 
 
 def _keys(literals: Integers) -> Integers:

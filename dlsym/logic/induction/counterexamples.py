@@ -171,8 +171,7 @@ class Falsifier:
 
     def value(self, point: Valuation) -> Any:
         """None if the point is too large to run."""
-        if self._deadline.passed:
-            raise Undecided("the time ran out")
+        self._deadline.poll()
         try:
             if point.atoms not in self._runs:
                 interpreter = Interpreter(point.atoms)

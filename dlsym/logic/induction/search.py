@@ -11,7 +11,7 @@ from itertools import tee
 from typing import NamedTuple
 
 from dlsym.core.deadline import Deadline
-from dlsym.core.errors import LimitError, Undecided
+from dlsym.core.errors import LimitError
 from dlsym.kernel.induction.claim import Case, cases
 from dlsym.kernel.induction.functions import Function, Scheme, functions_in
 from dlsym.kernel.induction.simplifier import Simplifier
@@ -118,8 +118,7 @@ class Prover:
 
     def _spend(self, effort: int) -> None:
         self._effort += effort
-        if self._deadline.passed:
-            raise Undecided("the time ran out")
+        self._deadline.poll()
         if self._spent > self._limit:
             raise Exhausted
 

@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlsym.core.deadline import Deadline
-from dlsym.core.errors import Undecided
 from dlsym.core.formulas.decision_list import DecisionList, Rule
 from dlsym.core.formulas.literal import Atom, Literal
 from dlsym.core.formulas.points import Bools
@@ -56,8 +55,7 @@ def _learn(
     while _mixed(values):
         length = len(rules)
         for choices in (c for size in sizes for c in variable_choices(len(names), size, len(points))):
-            if deadline.passed:
-                raise Undecided("the time ran out")
+            deadline.poll()
             left = np.ones(len(points), bool)
             for variables, signs, label in _applicable(tallies(points, values, choices), choices):
                 covered = left & (points[:, variables] == signs).all(axis=1)

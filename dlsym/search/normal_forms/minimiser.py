@@ -22,7 +22,7 @@ from dlsym.search.normal_forms.covering import Covering, Floats
 from dlsym.search.normal_forms.function import Cube, PartialFunction
 from dlsym.search.normal_forms.local import LocalSearch
 from dlsym.search.normal_forms.table import TabulatedFunction
-from dlsym.search.normal_forms.trees import Forest, Trees, poll
+from dlsym.search.normal_forms.trees import Forest, Trees
 
 MAX_TERMS = 40_000
 MAX_WITNESSES = 10_000
@@ -154,7 +154,7 @@ class Minimiser:
         """
         terms, missed, width = cover.copy(), [], self._goal.width
         for point, prime in self._function.missed(terms):
-            poll(self._settings.deadline)
+            self._settings.deadline.poll()
             if len(terms) == MAX_TERMS:
                 raise LimitError(f"the first form to be found has more than {MAX_TERMS:,} terms or clauses")
             missed.append(point)

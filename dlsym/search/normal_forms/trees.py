@@ -12,7 +12,6 @@ from itertools import islice
 import numpy as np
 
 from dlsym.core.deadline import Deadline
-from dlsym.core.errors import Undecided
 from dlsym.core.formulas.decision_list import Measure
 from dlsym.kernel.lists.landmarks import afford
 from dlsym.kernel.normal_forms.claims import Criterion
@@ -114,7 +113,7 @@ class Trees:
         function, splitter = self._function, self._splitter([witness])
         waiting = [splitter.root(0)]
         while waiting:
-            poll(self._deadline)
+            self._deadline.poll()
             children = [node := waiting.pop()]
             if not (negatives := function.near(node)):
                 yield LEAF, node
@@ -132,7 +131,7 @@ class Trees:
         known = [(cover, len(term)) for cover, term in forest.implicants.items() if cover >> place & 1]
         waiting = [splitter.root(place)]
         while waiting:
-            poll(self._deadline)
+            self._deadline.poll()
             afford(_BITS_FOR_A_NODE * len(forest.splits))
             _, outer, cover = node = waiting.pop()
             allowed = len(outer) if per_literal else len(node.inner)
@@ -157,11 +156,6 @@ class Trees:
 
     def _splitter(self, witnesses: list[int]) -> Splitter:
         return Splitter(np.array(list(map(self._function.point, witnesses)), np.int32), self._goal.width)
-
-
-def poll(deadline: Deadline) -> None:
-    if deadline.passed:
-        raise Undecided("the time ran out")
 
 
 def _tree(nodes: list[tuple[int, Region]]) -> Tree:

@@ -14,6 +14,7 @@ from dlsym.core.errors import LimitError, Undecided
 from dlsym.core.formulas.decision_list import DecisionList
 from dlsym.kernel import Refusal
 from dlsym.kernel.tolerant.terms import weigh
+from tests.kernel.tolerant.rejection import rejects
 from tests.search.tolerant.oracle import ledger_for, noisy_sample, solve
 
 SAMPLE = noisy_sample(7, 90, 6, noise=0.4)
@@ -93,16 +94,7 @@ MALFORMED = {
 }
 
 
-@pytest.mark.parametrize("message", REFUSALS)
-def test_refusal(message):
-    with pytest.raises(Refusal, match=message):
-        kernel.check(REFUSALS[message]())
-
-
-@pytest.mark.parametrize("message", MALFORMED)
-def test_malformed(message):
-    with pytest.raises(Malformed, match=message):
-        kernel.check(MALFORMED[message]())
+test_refusal, test_malformed = rejects(REFUSALS, Refusal), rejects(MALFORMED, Malformed)
 
 
 @pytest.mark.parametrize("limited", [False, True])

@@ -16,6 +16,7 @@ from dlsym.core.formulas.decision_list import DecisionList
 from dlsym.core.formulas.literal import Literal
 from dlsym.kernel import Refusal
 from dlsym.kernel.tolerant.losses import Brier
+from tests.kernel.tolerant.rejection import rejects
 
 random = np.random.default_rng(0)
 TABLE = {"age": random.integers(12, size=60), "job": random.choice(list("pqr"), 60)}
@@ -117,16 +118,7 @@ MALFORMED = {
 }
 
 
-@pytest.mark.parametrize("message", REFUSALS)
-def test_refusal(message):
-    with pytest.raises(Refusal, match=message):
-        kernel.check(REFUSALS[message]())
-
-
-@pytest.mark.parametrize("message", MALFORMED)
-def test_malformed(message):
-    with pytest.raises(Malformed, match=message):
-        kernel.check(MALFORMED[message]())
+test_refusal, test_malformed = rejects(REFUSALS, Refusal), rejects(MALFORMED, Malformed)
 
 
 @pytest.mark.parametrize("name", ["tests", "forbid", "monotone", "support", "first"])
@@ -159,5 +151,5 @@ def test_the_nearest_probabilities_are_the_best_on_the_grid(classes, grid):
     points = np.array([p for p in product(range(grid + 1), repeat=classes) if sum(p) == grid])
     costs = ((points[:, None] - grid * np.eye(classes, dtype=int)) ** 2).sum(axis=2) @ votes
     channels, unavoidable = loss.channels(votes)
-    assert (2 * unavoidable == costs.min(axis=0)).all() and loss.scale == Fraction(1, grid**2)
+    assert (2 * unavoidable == costs.min(axis=0)).all() and loss.scale == Fraction(1 + (classes > 2), grid**2)
     assert (2 * (loss.by_class(channels).max(axis=0) + unavoidable) == costs.max(axis=0)).all()

@@ -22,7 +22,7 @@ from dlsym.bounds.proving.search.induction import InductionGoal
 from dlsym.bounds.proving.search.normal_form import Normaliser
 from dlsym.bounds.proving.spelling import atoms, is_a, outer_atoms
 from dlsym.core.deadline import Deadline
-from dlsym.core.errors import LimitError, Undecided
+from dlsym.core.errors import LimitError
 from dlsym.kernel.arithmetic.functions import reciprocal
 from dlsym.kernel.arithmetic.inequality import Branch
 from dlsym.kernel.arithmetic.intervals import content
@@ -213,8 +213,7 @@ class Context:
         """A `main` goal is one that would complete the proof."""
         if self.known(goal):
             return True
-        if self.setting.deadline.passed:
-            raise Undecided("the time ran out")
+        self.setting.deadline.poll()
         if self._failed.get(goal, -1) >= effort or goal in self._open or not self.points.plausible(goal):
             return False
         self._open.add(goal)
