@@ -69,6 +69,7 @@ SORTS = {
     "date": Sort(day, gap="NA"),
     "dmy": Sort(day, lambda d: d.strftime("%d.%m.%Y"), only_text=True),
     "mdy": Sort(day, lambda d: f"{d.month}/{d.day}/{d.year}", only_text=True),
+    "month": Sort(lambda i: day(4 * i).replace(day=1), lambda d: d.strftime("%Y-%m"), only_text=True),
     "moment": Sort(moment),
     "instant": Sort(instant, in_some_zone),
     "clock": Sort(lambda i: time(2 * i, 5 * i, i)),

@@ -2,6 +2,7 @@
 
 Dates:      2024-01-31, 2024/1/31, 31.01.2024, 1/31/2024, 31 Jan 2024, January 31, 2024
 with times: 2024-01-31 09:30, 2024-01-31T09:30:00.25+01:00, 1/31/2024 9:30 AM
+Months:     2024-01, which is its first day
 Times:      09:30, 9:30:15 pm
 Durations:  26:00:00, 1 day, 2:00:00, -1 days +22:00:00, P1DT2H, 1d2h
 """
@@ -13,6 +14,7 @@ from decimal import Decimal
 from dlsym.core.data.times import DAY, EPOCH, HOUR, MINUTE, SECOND, Scale, on_scale
 
 ORDERS = ("dmy", "mdy", "ymd")
+MONTH = re.compile(r"(?:1[89]|2[01])[0-9]{2}-[0-9]{2}")  # With another year it is more likely a code.
 
 _UTC_EPOCH = EPOCH.replace(tzinfo=UTC)
 _MONTHS = "january february march april may june july august september october november december"
@@ -33,6 +35,8 @@ def time_in(text: str, order: str | None = None) -> tuple[Scale, int] | None:
 
     Without the `order` of day, month and year, a date counts only if it can be read in one way.
     """
+    if MONTH.fullmatch(text):
+        text += "-01"
     if _ISO.fullmatch(text):  # The commonest form is read much faster this way.
         try:
             return time_of(datetime.fromisoformat(text))

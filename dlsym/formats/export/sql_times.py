@@ -25,8 +25,9 @@ class DateCell(SqlCell):
 
     def __init__(self, name: str, feature: Feature) -> None:
         super().__init__(name, feature)
+        month = f"WHEN {self.text} LIKE '____-__' THEN {self.text} || '-01'"
         branches = "".join(_rearranged(self.text, feature))
-        self.iso = f"REPLACE({f'CASE{branches} ELSE {self.text} END' if branches else self.text}, 'T', ' ')"
+        self.iso = f"REPLACE(CASE {month}{branches} ELSE {self.text} END, 'T', ' ')"
 
     def unreadable(self) -> Iterator[str]:
         yield self.unless(among(_shape(self.iso), ["0000-00-00", *_DATE_TIMES]), *_in_calendar(self.iso))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlsym.core.data.times import Scale
-from dlsym.formats.cells.times import ORDERS, time_in, time_of
+from dlsym.formats.cells.times import MONTH, ORDERS, time_in, time_of
 from dlsym.formats.cells.words import NUMERIC_GAPS, cell_text
 from dlsym.formats.samples.columns import AS_TEXT, MANY_VALUES, ColumnReader
 
@@ -82,7 +82,7 @@ def separators(reader: ColumnReader) -> str:
 
 
 def _scale_in(text: str) -> Scale | None:
-    if not _LIKE_A_TIME.match(text) or _LIKE_A_VERSION.fullmatch(text):
+    if not (_LIKE_A_TIME.match(text) or MONTH.fullmatch(text)) or _LIKE_A_VERSION.fullmatch(text):
         return None
     return next((found[0] for order in ORDERS if (found := time_in(text, order))), None)
 
@@ -92,7 +92,10 @@ def _microseconds(
 ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
     """With the values that are neither such a time nor a gap."""
     fitting = (Scale.CLOCK, Scale.DURATION) if scale in (Scale.CLOCK, Scale.DURATION) else (scale,)
-    found = (time_in(v.strip(), order) if isinstance(v, str) else time_of(v) for v in reader.values)
+    found = (
+        time_in(v.strip(), order) if isinstance(v, str) else time_of(v) or time_in(cell_text(v))
+        for v in reader.values
+    )
     floats = np.array([time[1] if time and time[0] in fitting else np.nan for time in found], np.float64)
     wrong = np.isnan(floats)
     wrong[wrong] = [
