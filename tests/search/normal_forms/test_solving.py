@@ -148,7 +148,7 @@ def test_an_interrupt_leaves_a_form_and_a_checked_bound(text, monkeypatch):
 
     def stop(search):
         search._settings.deadline.interrupt()
-        trees.poll(search._settings.deadline)
+        search._settings.deadline.poll()
 
     answer = dlsym.shortest(text, form="dnf")
     assert (answer.status, answer.cost, answer.lower_bound, answer.interrupted) == ("feasible", 4, 1, True)
