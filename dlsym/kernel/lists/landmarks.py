@@ -19,8 +19,7 @@ Branch. A new node takes a live rule. The old one drops it, along with every rul
 greater cost on the groups that the taken rules leave: a completion could swap any of those for it.
 """
 
-from collections.abc import Iterator
-from functools import reduce
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +35,8 @@ from dlsym.kernel.refusal import require
 BOUND = -1
 MAX_WEIGHT = 2**31 - 1  # For the price, and for the weights of one step together. No sum can then overflow.
 MAX_CELLS = 2**32  # Bits of memory: for a piece's landmarks, for one step, and for the open nodes.
+
+_TOGETHER, _STRIP = 24, 8
 
 Integers = NDArray[np.int64]
 Positions = NDArray[np.int32]
@@ -86,48 +87,80 @@ class Piece:
         self.start = node._replace(taken=taken, live=live)
         self.good, self.bad, self.cost = rules.good[self.ids], rules.bad[self.ids], rules.cost[self.ids]
         self.everything = pack(np.ones(len(rules.groups), bool))
+        self._merits = np.hstack([self.good, ~self.bad]).T.copy()
+        self._rests: dict[bytes, Bitsets] = {}
         sets = piece_sets(document, self.everything)
         for outside in pack(~rules.groups.allowed.T):
             require((sets & outside).any(axis=1).all(), "all the rows of a landmark allow one label")
         afford(len(sets) * len(self.ids))
         self.landmarks = self._applicable(sets, len(rules.groups))
 
-    def bound(self, node: Node, step: ProofStep) -> Node | None:
-        weights = step.weights.tolist()
-        total = sum(weights)
-        require(min([step.price, *weights]) >= 0, "a weight or a price is negative")
-        require(max(step.price, total) <= MAX_WEIGHT, "a weight or a price could overflow")
-        afford(8 * len(weights) * len(self.ids))
-        holds = unpack(self.landmarks[step.landmarks], len(self.ids))
-        require(not holds.take(node.taken, axis=1).any(), "a taken rule is applicable on a landmark's rows")
-        load = np.einsum("l,lr->r", step.weights.astype(np.int32), holds.view(np.uint8))
+    def each_load(self, steps: Sequence[ProofStep]) -> Iterator[Integers]:
+        """For each step, the loads of all rules. Neighbouring steps share most of their landmarks."""
+        for first in range(0, len(steps), _TOGETHER):
+            yield from self._loads(steps[first : first + _TOGETHER])
+
+    def _loads(self, steps: Sequence[ProofStep]) -> Integers:
+        weights = np.concatenate([step.weights for step in steps])
+        require(weights.min(initial=0) >= 0, "a weight or a price is negative")
+        require(weights.max(initial=0) <= MAX_WEIGHT, "a weight or a price could overflow")
+        named = np.concatenate([step.landmarks for step in steps])
+        used = np.flatnonzero(np.bincount(named))
+        afford(64 * len(used) * (len(steps) + 64 * _STRIP))
+        column = np.zeros(len(self.landmarks), np.intp)
+        column[used] = np.arange(len(used))
+        row = np.repeat(np.arange(len(steps)), [len(step.weights) for step in steps])
+        table = np.bincount(row * len(used) + column[named], weights, len(steps) * len(used))
+        table = table.reshape(len(steps), len(used))
+        heaviest = table.sum(axis=1).max()
+        require(heaviest <= MAX_WEIGHT, "a weight or a price could overflow")
+        exact = np.float32 if heaviest <= 2**24 else np.float64  # Every partial sum is a whole number there.
+        table, holds = table.astype(exact), self.landmarks[used]
+        loads = np.empty((len(steps), 64 * holds.shape[1]), exact)
+        for word in range(0, holds.shape[1], _STRIP):  # A strip of the rules fits in the processor's cache.
+            strip = holds[:, word : word + _STRIP]
+            np.matmul(
+                table,
+                unpack(strip, 64 * strip.shape[1]).astype(exact),
+                out=loads[:, 64 * word : 64 * (word + _STRIP)],
+            )
+        return loads[:, : len(self.ids)].astype(np.int64)
+
+    def bound(self, node: Node, step: ProofStep, load: Integers) -> Node | None:
+        require(step.price >= 0, "a weight or a price is negative")
+        require(step.price <= MAX_WEIGHT, "a weight or a price could overflow")
+        require(
+            not np.count_nonzero(load.take(node.taken)), "a taken rule is applicable on a landmark's rows"
+        )
         reduced = (step.price * self.cost - load).take(node.live)
-        slack = step.price * node.budget - int(np.minimum(reduced, 0).sum()) - total
-        return None if slack < 0 else node._replace(live=node.live[reduced <= slack])
+        slack = step.price * node.budget - int(np.minimum(reduced, 0).sum()) - int(step.weights.sum())
+        return None if slack < 0 else Node(node.budget, node.taken, node.live[reduced <= slack])
 
     def branch(self, node: Node, rule_id: int) -> tuple[Node, Node]:
         """The node that forbids the rule, and the node that takes it."""
-        found = node.live[self.ids.take(node.live) == rule_id]
+        others = self.ids.take(node.live) != rule_id
+        found = node.live[~others]
         require(found.size, "a branch takes a rule that is not live")
-        rule, rest, cost = found[0], self._rest(node), self.cost.take(node.live)
-        good, bad = self.good.take(node.live, axis=0), self.bad.take(node.live, axis=0)
-        beyond = (good & (rest & ~self.good[rule])) | (~bad & (rest & self.bad[rule]))
-        spared = (reduce(np.bitwise_or, beyond.T) != 0) | (cost < self.cost[rule])
+        rule, rest, cost = found[0], self._rest(node.taken), self.cost.take(node.live)
+        # Another rule is spared if it has a good group that this one lacks, or lacks one of its bad groups.
+        beyond = (self._merits & (rest & ~self._merits[:, rule])[:, None]).any(axis=0)
+        spared = beyond.take(node.live) | (cost < self.cost[rule])
         budget = node.budget - int(self.cost[rule])
-        affordable = node.live[(cost <= budget) & (node.live != rule)]
-        taking = Node(budget, np.append(node.taken, rule), affordable)
-        return node._replace(live=node.live[spared]), taking
+        taking = Node(budget, np.concatenate([node.taken, found[:1]]), node.live[(cost <= budget) & others])
+        return Node(node.budget, node.taken, node.live[spared]), taking
 
-    def _rest(self, node: Node) -> Bitsets:
-        """What Rivest's learner leaves when it has only the taken rules."""
-        taken = [(_integer(self.good[rule]), _integer(self.bad[rule])) for rule in node.taken.tolist()]
-        rest, before = _integer(self.everything), None
-        while rest != before:
-            before = rest
-            for good, bad in taken:
-                if not bad & rest:
-                    rest &= ~good
-        return np.frombuffer(rest.to_bytes(self.everything.nbytes), np.uint64)
+    def _rest(self, taken: Positions) -> Bitsets:
+        """What Rivest's learner leaves when it has only the taken rules, twice over."""
+        if (key := taken.tobytes()) not in self._rests:
+            rules = [(_integer(self.good[rule]), _integer(self.bad[rule])) for rule in taken.tolist()]
+            rest, before = _integer(self.everything), None
+            while rest != before:
+                before = rest
+                for good, bad in rules:
+                    if not bad & rest:
+                        rest &= ~good
+            self._rests[key] = np.frombuffer(2 * rest.to_bytes(self.everything.nbytes), np.uint64)
+        return self._rests[key]
 
     def _applicable(self, sets: Bitsets, groups: int) -> Bitsets:
         """For each set of groups, the set of the rules that are applicable on it."""

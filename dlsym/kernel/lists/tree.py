@@ -37,14 +37,16 @@ def check_piece(symmetries: Symmetries, document: Document, start: Node | None =
     start = start or _stated_start(document, len(symmetries.rules.cost))
     piece = Piece(symmetries.rules, symmetries.narrowed(start, symmetries.words(document)), document)
     nodes, numbers = {0: piece.start}, 1
-    for step in piece_steps(document, len(piece.landmarks)):
+    steps = list(piece_steps(document, len(piece.landmarks)))
+    loads = piece.each_load([step for step in steps if step.rule == BOUND])
+    for step in steps:
         require(step.node in nodes, "a step acts on a node that is not open")
         node = nodes.pop(step.node)
         if step.rule != BOUND:
             afford(32 * (len(nodes) + 2) * len(piece.start.live))
             nodes[step.node], nodes[numbers] = piece.branch(node, step.rule)
             numbers += 1
-        elif (narrowed := piece.bound(node, step)) is not None:
+        elif (narrowed := piece.bound(node, step, next(loads))) is not None:
             nodes[step.node] = narrowed
     left = {
         number: node._replace(taken=piece.ids[node.taken], live=piece.ids[node.live])

@@ -15,9 +15,9 @@ from functools import partial
 import numpy as np
 
 from dlsym.core.data.bitsets import Bitsets, sizes
-from dlsym.search.landmarks.compiled.branching import SearchNode, relax
+from dlsym.search.landmarks.compiled.branching import SearchNode
+from dlsym.search.landmarks.pieces import explore, relax
 from dlsym.search.landmarks.rule_pool import Chosen, RulePool, RulePools
-from dlsym.search.landmarks.tree import explore_piece
 from dlsym.search.runtime.budget import SECOND
 from dlsym.search.runtime.schedule import Steps, compute
 from dlsym.search.state import ExactSearch
@@ -77,7 +77,7 @@ class Neighbourhoods(ABC):
         pool, random = self._pool, self._random
         rules, decided = pool.sequence(self.rules, random)
         node, work = self._opened(rules, decided, min(int(self._span), len(rules)))
-        _, left, complete, more = explore_piece(pool.problem, node, self.quota, int(random.integers(2**31)))
+        _, left, complete, more = explore(pool.problem, node, self.quota, int(random.integers(2**31)))
         if complete:
             rules, _ = pool.sequence(left[-1].rules[: left[-1].taken])
         timed_out = left and not complete
@@ -130,4 +130,4 @@ class Subsets(Neighbourhoods):
         freed, taken = np.split(self._random.permutation(rules), [span])
         live = np.delete(self._root.rules, [freed[0], *taken])
         node = pool.node(int(cost[freed].sum()), taken, live)
-        return node._replace(x=self._root.x[node.rules], cuts=self._root.cuts), work
+        return node._replace(x=self._root.x[node.rules], cuts=self._root.cuts, weight=self._root.weight), work

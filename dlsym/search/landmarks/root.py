@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 
 from dlsym.kernel.lists.tree import LandmarkProof
-from dlsym.search.landmarks.compiled.branching import SearchNode, relax
+from dlsym.search.landmarks.compiled.branching import SearchNode
 from dlsym.search.landmarks.compiled.separation import Problem
 from dlsym.search.landmarks.orbits import Orbits
+from dlsym.search.landmarks.pieces import relax
 from dlsym.search.landmarks.rule_pool import RulePool
 from dlsym.search.landmarks.tree import SearchTree
 from dlsym.search.runtime.budget import SECOND

@@ -17,7 +17,6 @@ from dlsym.core.formulas.decision_list import DecisionList
 from dlsym.kernel.lists.rules import MAX_WORDS, Rules
 from dlsym.search.landmarks.compiled.branching import SearchNode
 from dlsym.search.landmarks.compiled.dominance import name_dominators
-from dlsym.search.landmarks.compiled.relaxation import CutPool
 from dlsym.search.landmarks.compiled.separation import Problem
 from dlsym.search.runtime.budget import SECOND
 from dlsym.search.runtime.schedule import Steps
@@ -50,8 +49,8 @@ class RulePool(NamedTuple):
     def node(self, budget: int, taken: Chosen, live: NDArray[Any]) -> SearchNode:
         """A node whose relaxation starts from nothing."""
         rules = np.concatenate([taken, live], dtype=np.int32)
-        cuts = CutPool(self.rules.good[:0], np.zeros(0, np.float32), np.zeros(0, np.int64))
-        return SearchNode(0, budget, len(taken), rules, np.zeros(len(rules), np.float32), cuts)
+        x = np.zeros(len(rules), np.float32)
+        return SearchNode(0, budget, len(taken), rules, x, self.rules.good[:0], x[:0])
 
     def sequence(self, chosen: Chosen, random: np.random.Generator | None = None) -> tuple[Chosen, Bitsets]:
         """Rivest's learner on rules that make a list: those it uses, and the rows of each and of the default.

@@ -12,17 +12,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dlsym.core.data.bitsets import first_of_each
 from dlsym.core.documents.certificate import Document
-from dlsym.core.documents.fields import packed
 from dlsym.core.errors import InputError
 from dlsym.core.formulas.decision_list import DecisionList
 from dlsym.core.processes import Delegated, processes
+from dlsym.kernel.lists.landmarks import piece_sets
 from dlsym.kernel.lists.tree import Checked, LandmarkProof, check_piece
 from dlsym.kernel.refusal import Refusal
-from dlsym.search.landmarks.compiled.branching import SearchNode, explore
-from dlsym.search.landmarks.compiled.proof_log import ProofLog
-from dlsym.search.landmarks.compiled.separation import Problem
+from dlsym.search.landmarks.compiled.branching import SearchNode
 from dlsym.search.landmarks.orbits import Orbits
+from dlsym.search.landmarks.pieces import Explored, explore
 from dlsym.search.landmarks.rule_pool import RulePool
 from dlsym.search.runtime.budget import SECOND
 from dlsym.search.runtime.schedule import Steps, Task, Workers, report
@@ -33,7 +33,7 @@ _SYMMETRIC_QUOTA = SECOND // 300  # Orbits are dropped only between pieces.
 _THREADS_SUFFICE = 2  # For more cores, checking in threads would make them wait for the interpreter's lock.
 _WORTH_A_PROCESS = 2 * SECOND
 _CHECKING_IS_FASTER = 7
-_STEPS, _TERMS, _SETS = 1 << 12, 1 << 18, 2**15 - 1
+_MOST_KNOWN, _WORK_A_KNOWN_WORD = 3000, 4000
 
 _LOG = logging.getLogger("dlsym")
 
@@ -49,37 +49,9 @@ class _Branch(NamedTuple):
     symmetric: bool
 
 
-class Explored(NamedTuple):
-    """If `complete`, the taken rules of the last open node make a list."""
-
-    piece: Document
-    open: list[SearchNode]
-    complete: bool
-    work: int
-
-
 class _Done(NamedTuple):
     explored: Explored
     checked: Checked | None
-
-
-def explore_piece(problem: Problem, node: SearchNode, quota: int, seed: int) -> Explored:
-    log = ProofLog(
-        np.empty((_STEPS, 4), np.int64),
-        np.empty((_TERMS, 2), np.int16),
-        np.empty((_SETS, len(problem.everything)), np.uint64),
-        np.zeros(5, np.int64),
-    )
-    unnamed = node.cuts._replace(name=np.full_like(node.cuts.name, -1))
-    left, complete = explore(problem, node._replace(number=0, cuts=unnamed), log, quota, seed)
-    steps, terms, sets, _, work = log.counts.tolist()
-    piece = {
-        **dict(zip(("nodes", "rules", "prices", "ends"), log.steps[:steps].T.copy(), strict=True)),
-        "landmarks": packed(log.terms[:terms, 0], "<i2"),
-        "weights": packed(log.terms[:terms, 1], "<i2"),
-        "sets": packed(log.sets[:sets], "<u8"),
-    }
-    return Explored(piece, left, complete, work)
 
 
 def _with_check(exploration: Callable[[], Explored], heading: Document, check: _Check) -> _Done:
@@ -104,6 +76,7 @@ class SearchTree:
         self.overgrown = False
         self._check_here: _Check = partial(check_piece, proof.symmetries)
         self._checkers: Delegated[Document, Checked] | None = None
+        self._known = root.cuts[:0]  # The landmarks that the latest pieces have used.
         self._waiting: list[_Branch] = []
         for name, (budget, taken, live) in proof.open.items():
             rules = np.concatenate([taken, live])
@@ -197,7 +170,8 @@ class SearchTree:
 
     def _exploration(self, branch: _Branch, quota: int) -> Callable[[], Explored]:
         quota = min(quota, _SYMMETRIC_QUOTA) if branch.symmetric else quota
-        return partial(explore_piece, self._pool.problem, branch.node, quota, self._search.seed())
+        known = self._known[: quota // (_WORK_A_KNOWN_WORD * self._known.shape[1])]
+        return partial(explore, self._pool.problem, branch.node, quota, self._search.seed(), known)
 
     def _finish(self, branch: _Branch, done: _Done) -> int:
         (piece, left, complete, work), checked = done
@@ -211,6 +185,8 @@ class SearchTree:
                 _LOG.warning("the proof of a higher bound is given up, as it cannot be kept: %s", error)
                 self.overgrown = True
                 return work
+            known = np.concatenate([piece_sets(piece, self._pool.problem.everything), self._known])
+            self._known = known[first_of_each(known)[:_MOST_KNOWN]]
             origin = len(self.proof.pieces)
             self._waiting += [self._branch((origin, node.number), node) for node in left]
             if not self.proof.open:

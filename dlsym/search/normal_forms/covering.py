@@ -70,7 +70,7 @@ class Covering:
             scaled = (duals * (price := _price(duals))).astype(np.int64)
             steps.append(ProofStep(number, BOUND, price, used := np.flatnonzero(scaled), scaled[used]))
             afford(_BITS_FOR_A_WEIGHT * (weights := weights + len(used)))
-            if (narrowed := piece.bound(node, steps[-1])) is not None:
+            if (narrowed := piece.bound(node, steps[-1], *piece.each_load(steps[-1:]))) is not None:
                 rule = self._branching(shares, rows, self._mask(columns[narrowed.live]))
                 if rule is None:
                     waiting.append((number, narrowed))

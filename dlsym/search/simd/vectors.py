@@ -1,7 +1,7 @@
 """A vector is 64 bytes worked on at once: 8 words of a bitset, 16 floats, or 32 shorts (int16).
 
 Each operation is one portable LLVM instruction, which becomes whatever the processor offers. Vectors have
-the operators & | ^ << >> ~ on words, + - * on floats, and + - on shorts, which saturate.
+the operators & | ^ << >> ~ on words, + - * / on floats, and + - on shorts, which saturate.
 """
 
 import operator
@@ -70,6 +70,15 @@ def _store(_: Any, array: Any, index: Any, vector: Any) -> Any:
     return types.void(array, index, vector), emit
 
 
+def _mask(_: Any, array: Any, row: Any, place: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        matrix = context.make_array(array)(context, builder, values[0])
+        start = cgutils.get_item_pointer(context, builder, array, matrix, [values[1], values[1].type(0)])
+        return builder.load(builder.gep(builder.bitcast(start, _I32.as_pointer()), [values[2]]))
+
+    return types.uint32(array, types.intp, types.intp), emit
+
+
 def _call(builder: Any, name: str, result: Any, *values: Any, **flags: Any) -> Any:
     signature = ir.FunctionType(result, [value.type for value in values])
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values, **flags)
@@ -128,15 +137,37 @@ def _arithmetic(name: str) -> Callable[..., Any]:
 
 
 def _nonzero_words(builder: Any, vector: Any) -> Any:
-    return _word_flags(builder, builder.icmp_unsigned("!=", vector, vector.type(None)))
+    return _flags(builder, builder.icmp_unsigned("!=", vector, vector.type(None)))
 
 
 def _at_most(builder: Any, a: Any, b: Any) -> Any:
-    return _word_flags(builder, builder.icmp_unsigned("<=", a, b))
+    compare = builder.icmp_signed if a.type.count == SHORTS else builder.icmp_unsigned
+    return _flags(builder, compare("<=", a, b))
 
 
-def _word_flags(builder: Any, flags: Any) -> Any:
-    return builder.zext(builder.bitcast(flags, ir.IntType(WORDS)), ir.IntType(64))
+def _flags(builder: Any, flags: Any) -> Any:
+    return builder.zext(builder.bitcast(flags, ir.IntType(flags.type.count)), ir.IntType(64))
+
+
+def _lanes(builder: Any, a: Any, b: Any, places: range) -> Any:
+    return builder.shuffle_vector(a, b, ir.VectorType(_I32, len(places))(list(places)))
+
+
+def _pair_sums(builder: Any, a: Any, b: Any) -> Any:
+    even, odd = (_lanes(builder, a, b, range(first, 2 * SHORTS, 2)) for first in (0, 1))
+    return _arithmetic("add")(builder, even, odd)
+
+
+def _floats(builder: Any, vector: Any) -> Any:
+    return builder.sitofp(_lanes(builder, vector, vector, range(LANES)), ir.VectorType(ir.FloatType(), LANES))
+
+
+def _shorts(builder: Any, vector: Any) -> Any:
+    whole = builder.fptosi(
+        _call(builder, "llvm.rint.v16f32", vector.type, vector), ir.VectorType(_I32, LANES)
+    )
+    half = builder.trunc(whole, ir.VectorType(ir.IntType(16), LANES))
+    return _lanes(builder, half, half.type(None), range(SHORTS))
 
 
 def _same(vector: Any, *_: Any) -> Any:
@@ -147,6 +178,8 @@ load = intrinsic(_load)
 """load(array, (i, j, ...)) is the vector that starts at that element."""
 store = intrinsic(_store)
 """store(array, (i, j, ...), vector)"""
+mask = intrinsic(_mask)
+"""mask(matrix, i, k) is bits 32k to 32k + 31 of row i, which go with the k-th vector of shorts."""
 splat = _instruction(Vector, _splat, 1)
 """A uint64, a float32 or an int16 in every lane."""
 masked = _instruction(lambda _, vector: vector, _masked, 2)
@@ -164,7 +197,13 @@ ones = _instruction(_same, lambda builder, words: _call(builder, "llvm.ctpop.v8i
 """The number of 1s in each word."""
 plus = _instruction(_same, lambda builder, a, b: builder.add(a, b), 2)
 at_most = _instruction(lambda *_: types.int64, _at_most, 2)
-"""The words in which a <= b, as bits."""
+"""The words or the shorts in which a <= b, as bits."""
+pair_sums = _instruction(_same, _pair_sums, 2)
+"""a[0] + a[1], a[2] + a[3], ..., and then the same of b, for shorts."""
+floats = _instruction(lambda _: Vector(types.float32), _floats, 1)
+"""The first 16 shorts, as floats."""
+shorts = _instruction(lambda _: Vector(types.int16), _shorts, 1)
+"""The nearest shorts, followed by 16 zeros."""
 
 popcount = _instruction(lambda _: types.int64, lambda b, bits: b.zext(b.ctpop(bits), ir.IntType(64)), 1)
 lowest_bit = _instruction(lambda _: types.int64, lambda b, bits: b.cttz(bits, cgutils.true_bit), 1)
@@ -193,5 +232,6 @@ for _symbol, _emit in {
     operator.add: _arithmetic("add"),
     operator.sub: _arithmetic("sub"),
     operator.mul: ir.IRBuilder.fmul,
+    operator.truediv: ir.IRBuilder.fdiv,
 }.items():
     _operator(_symbol, _emit)

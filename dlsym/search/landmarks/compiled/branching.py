@@ -5,219 +5,218 @@ from typing import NamedTuple
 import numpy as np
 from numpy import float32
 
+from dlsym.search.landmarks.compiled.archive import Archive, enter, find_held, has_space
 from dlsym.search.landmarks.compiled.dominance import dominates
+from dlsym.search.landmarks.compiled.multipliers import GRAIN
+from dlsym.search.landmarks.compiled.products import whole_strips
 from dlsym.search.landmarks.compiled.proof_log import WORK, ProofLog, has_room, note_bound, note_branch
 from dlsym.search.landmarks.compiled.relaxation import (
-    GRAIN,
-    CutPool,
-    attempts,
+    Relaxation,
     compute_loads,
     improve,
-    move,
-    new_cut_pool,
+    most_new_cuts,
     price_and_slack,
-    whole_lanes,
+    remove_cut,
 )
-from dlsym.search.landmarks.compiled.separation import (
-    Problem,
-    Subproblem,
-    find_applicable,
-    new_subproblem,
-    propagate,
-)
+from dlsym.search.landmarks.compiled.separation import Problem, Subproblem, new_subproblem, propagate
 from dlsym.search.runtime.jit import allocating, entry_point, in_place
 from dlsym.search.simd.sets import Array, bit, clear, copy, overlap
-from dlsym.search.simd.vectors import BLOCK, lowest_bit, without_lowest
+from dlsym.search.simd.vectors import BLOCK, LANES
 
 MOST_LANDMARKS = 8192
 
-_NO_RULE = -1
+_NO_RULE, _CLOSED = -1, -2
 _ROUNDS = 6
-_LOOKAHEAD = 2.7  # Stop bounding when this many rounds like the last would not close the node.
+_LOOKAHEAD = 1.8  # Stop bounding when this many rounds like the last would not close the node.
+_LOOKAHEAD_FORBIDDING = 3.8
 _WORTH_DROPPING = 0.9  # A bound that keeps more of the rules is not worth checking,
-_WORTH_REVISITING = 0.6  # and one that keeps fewer makes it cheap to bound again.
-_BLOCKED = 0.55  # The discount in branching on a rule that is not applicable yet.
+_WORTH_REVISITING = 0.57  # and one that keeps fewer makes it cheap to bound again.
+_BLOCKED = 0.45  # The discount in branching on a rule that is not applicable yet.
+_WEIGHTLESS = 0.1
+_LOADED = 0.025
 
 
 class SearchNode(NamedTuple):
-    """`rules` are the `taken` ones and then the live ones. `x` and `cuts` are where the relaxation starts."""
+    """`rules` are the `taken` ones and then the live ones. `x`, `cuts` and their `weight` are where the
+    relaxation starts. The cuts are landmarks, given by their rows, or in compiled code by their names."""
 
     number: int
     budget: int
     taken: int
     rules: Array
     x: Array
-    cuts: CutPool
+    cuts: Array
+    weight: Array
 
 
 class _Bound(NamedTuple):
-    """A node's relaxation, with `size` landmarks among its `cuts`."""
+    """What a relaxation with `size` cuts shows."""
 
-    sub: Subproblem
-    rest: Array
-    cuts: CutPool
     size: int
-    x: Array
-    cost: Array
-    loads: Array
     price: int
     slack: int
     work: int
 
 
-def explore(
-    problem: Problem, start: SearchNode, log: ProofLog, quota: int, seed: int
-) -> tuple[list[SearchNode], bool]:
-    """Do about `quota` work, and return the nodes left open, and whether the last one completes a list."""
-    return _visit(problem, start, log, quota, seed, False)[:2]
-
-
-def relax(problem: Problem, node: SearchNode, seed: int) -> tuple[SearchNode, float, int]:
-    """Improve the relaxation of the root. Return the root, an estimate of its bound, and the work done."""
-    log = ProofLog(
-        np.empty((0, 4), np.int64), np.empty((0, 2), np.int16), problem.good[:0], np.zeros(5, np.int64)
-    )
-    [root], _, estimate = _visit(problem, node, log, 1, seed, True)
-    return root, estimate, int(log.counts[WORK])
-
-
 @entry_point
-def _visit(
-    problem: Problem, start: SearchNode, log: ProofLog, quota: int, seed: int, patient: bool
+def visit(
+    problem: Problem,
+    archive: Archive,
+    known: Array,
+    start: SearchNode,
+    log: ProofLog,
+    quota: int,
+    seed: int,
+    at_root: bool,
 ) -> tuple[list[SearchNode], bool, float]:
-    """`explore`, or if `patient`, `relax`. As two entry points, they would each be compiled in full."""
+    """Do about `quota` work. Return the nodes left open, and whether the last one completes a list.
+
+    If `at_root`, only improve the relaxation, and also return an estimate of its bound. As two entry points,
+    they would each be compiled in full. The `known` landmarks get the first names.
+    """
     np.random.seed(seed)
+    for i in range(len(known)):
+        enter(archive, known[i])
     stack, estimate = [start], 0.0
-    while stack and log.counts[WORK] < quota and (patient or has_room(log, _room(stack[-1]))):
+    while stack and log.counts[WORK] * 8 < quota * min(len(stack) + 1, 8) and has_space(archive):
         node = stack[-1]
+        if not at_root and not has_room(log, MOST_LANDMARKS):
+            break
         sub = new_subproblem(problem, node.rules, node.taken)
         rest = np.empty(len(problem.everything), np.uint64)
         copy(problem.everything, rest)
         if not propagate(sub, rest, (node.taken + BLOCK - 1) // BLOCK):
             return stack, True, estimate
         stack.pop()
-        bound = _relaxed(problem, node, sub, rest, patient)
+        relaxation, bound = _relaxed(problem, archive, node, sub, rest, at_root)
         log.counts[WORK] += bound.work
-        if patient:
-            keep = np.empty(len(node.rules), np.bool_)
-            for j in range(len(keep)):
-                keep[j] = True
-            stack.append(_successor(node, bound, keep, node.number, _NO_RULE, node.budget))
+        keep = np.empty(len(node.rules), np.bool_)
+        keep[:] = True
+        rule = _NO_RULE
+        if at_root:
             estimate = node.budget - bound.slack / max(bound.price, 1)
         elif bound.slack < 0:
-            note_bound(log, node.number, bound.cuts, bound.size, bound.price)
+            note_bound(log, node.number, relaxation.names, relaxation.weight, bound.size, bound.price)
+            continue
         else:
-            _divide(problem, node, bound, log, stack)
+            rule = _divide(problem, archive, node.number, relaxation, bound, log, keep)
+        if rule == _CLOSED:
+            continue
+        node = SearchNode(
+            node.number,
+            node.budget,
+            node.taken,
+            node.rules,
+            relaxation.x,
+            relaxation.names[: bound.size],
+            relaxation.weight[: bound.size],
+        )
+        if rule == _NO_RULE:
+            stack.append(_successor(node, keep, node.number, _NO_RULE, node.budget))
+            continue
+        budget, within = node.budget - problem.cost[rule], np.empty(len(keep), np.bool_)
+        for j in range(node.taken, len(keep)):
+            within[j] = keep[j] and relaxation.cost[j] <= budget and node.rules[j] != rule
+            keep[j] = keep[j] and not _replaces(problem, rule, node.rules[j], rest)
+        stack.append(_successor(node, keep, node.number, _NO_RULE, node.budget))
+        stack.append(_successor(node, within, note_branch(log, node.number, rule), rule, budget))
     return stack, False, estimate
 
 
-@in_place
-def _room(node: SearchNode) -> int:
-    inherited = len(node.cuts.weight)
-    return min(inherited + _ROUNDS * attempts(inherited), MOST_LANDMARKS)
-
-
 @allocating
-def _relaxed(problem: Problem, node: SearchNode, sub: Subproblem, rest: Array, patient: bool) -> _Bound:
-    cuts, size = new_cut_pool(_room(node), len(rest)), 0
-    for i in range(len(node.cuts.weight)):
-        move(node.cuts, i, cuts, size)
-        rows, before = cuts.sets[size], node.cuts.sets[i]
-        # A landmark stays if it holds no taken rule, and so if the taken rules remove none of its rows.
-        if propagate(sub, rows, (node.taken + BLOCK - 1) // BLOCK):
-            size += overlap(rows, rows) == overlap(before, before)
-    lanes = whole_lanes(len(node.rules))  # Rows unpacked from one array would not be known to be contiguous.
-    x, cost, loads = np.empty(lanes, float32), np.empty(lanes, float32), np.empty(lanes, float32)
+def _relaxed(
+    problem: Problem, archive: Archive, node: SearchNode, sub: Subproblem, rest: Array, at_root: bool
+) -> tuple[Relaxation, _Bound]:
+    size = len(node.cuts)
+    room = min(size + _ROUNDS * most_new_cuts(size, at_root), MOST_LANDMARKS)
+    names, weight = np.empty(room, np.int64), np.empty(room + LANES, float32)
+    held = np.empty((room, len(sub.ready)), np.uint64)
+    copy(node.cuts, names)
+    copy(node.weight, weight)
+    find_held(archive, sub.incidence, names, 0, size, held)
+    taken = sub.admitted[: (node.taken + 63) // 64]
+    for i in range(size - 1, -1, -1):
+        if overlap(taken, held[i]):
+            size = remove_cut(names, weight, held, i, size)
+    lanes = whole_strips(len(node.rules))
+    x, cost = np.empty(lanes, float32), np.empty(lanes, float32)
+    loads = np.empty(lanes + LANES, np.int16)[:lanes]  # A whole vector is loaded for its first half.
     for j in range(len(x)):
         x[j], cost[j] = (node.x[j], problem.cost[node.rules[j]]) if j < len(node.rules) else (float32(0), 1)
+    relaxation = Relaxation(sub, rest, names, weight, held, x, cost, loads)
     price, slack, gap = 0, 0, np.inf
     work = 20_000 + len(x) * (30 * len(rest) + size // 8)
+    # A rule just taken has met some cuts, and the weights need a round to recover.
+    recovery, lookahead = (1, _LOOKAHEAD) if size < max(len(node.cuts), 1) else (0, _LOOKAHEAD_FORBIDDING)
     for turn in range(_ROUNDS + 1):
         if turn:
-            size, done = improve(problem, sub, rest, cuts, size, x, cost, loads)
+            size, done = improve(problem, archive, relaxation, size, at_root)
             work += done
-        compute_loads(sub, cuts, size, loads)
-        price, slack = price_and_slack(cuts, size, loads, cost, node.budget)
+        price, slack = price_and_slack(compute_loads(held, weight, size, loads), loads, cost, node.budget)
         previous, gap = gap, slack / max(price, 1)
-        if not patient and (slack < 0 or (turn > 1 and _LOOKAHEAD * (previous - gap) < gap)):
+        if not at_root and (slack < 0 or (turn > recovery and lookahead * (previous - gap) < gap)):
             break
-    return _Bound(sub, rest, cuts, size, x, cost, loads, price, slack, work)
+    return relaxation, _Bound(size, price, slack, work)
 
 
 @allocating
 def _divide(
-    problem: Problem, node: SearchNode, bound: _Bound, log: ProofLog, stack: list[SearchNode]
-) -> None:
-    """Drop rules by their reduced costs. If many go, bound the node again, and otherwise branch."""
-    keep = np.empty(len(node.rules), np.bool_)
-    live, affordable = len(node.rules) - node.taken, 0
-    for j in range(node.taken, len(keep)):
-        keep[j] = bound.price * int(bound.cost[j]) - int(bound.loads[j]) <= bound.slack
+    problem: Problem,
+    archive: Archive,
+    node: int,
+    relaxation: Relaxation,
+    bound: _Bound,
+    log: ProofLog,
+    keep: Array,
+) -> int:
+    """Drop rules by their reduced costs. Return the rule to branch on, or none if so many go that the node
+    is better bounded again."""
+    sub, rest, names, weight, held, _, cost, loads = relaxation
+    live, affordable = len(keep) - sub.taken, 0
+    for j in range(sub.taken, len(keep)):
+        keep[j] = bound.price * int(cost[j]) - int(loads[j]) <= bound.slack
         affordable += keep[j]
     dropping = affordable < _WORTH_DROPPING * live
     if dropping:
-        note_bound(log, node.number, bound.cuts, bound.size, bound.price)
-    useful = 0
-    for j in range(node.taken, len(keep)):
-        keep[j] = (keep[j] or not dropping) and overlap(problem.good[node.rules[j]], bound.rest) > 0
-        useful += keep[j]
-    if useful < _WORTH_REVISITING * live:
-        stack.append(_successor(node, bound, keep, node.number, _NO_RULE, node.budget))
-        return
-    scarcity = np.empty(len(keep), float32)
-    empty = _rate_scarcity(bound, keep, scarcity)
-    if useful == 0 or empty >= 0:  # A landmark without a live rule closes the node by itself.
-        copy(bound.cuts.sets[empty] if useful else bound.rest, bound.cuts.sets[0])
-        bound.cuts.weight[0], bound.cuts.name[0] = 1, -1
-        note_bound(log, node.number, bound.cuts, 1, 0)
-        return
-    rule = _chosen(problem, bound, keep, scarcity)
-    budget, within = node.budget - problem.cost[rule], np.empty(len(keep), np.bool_)
-    for j in range(node.taken, len(keep)):
-        within[j] = keep[j] and bound.cost[j] <= budget and node.rules[j] != rule
-        keep[j] = keep[j] and not _replaces(problem, rule, node.rules[j], bound.rest)
-    stack.append(_successor(node, bound, keep, node.number, _NO_RULE, node.budget))
-    stack.append(_successor(node, bound, within, note_branch(log, node.number, rule), rule, budget))
-
-
-@in_place
-def _rate_scarcity(bound: _Bound, keep: Array, scarcity: Array) -> int:
-    """Share out each landmark's weight among its kept rules. Return a landmark that has none, or -1."""
-    sub, alive = bound.sub, bound.sub.admitted
+        note_bound(log, node, names, weight, bound.size, bound.price)
+    useful, alive = 0, sub.admitted
     clear(alive)
     for j in range(sub.taken, len(keep)):
-        scarcity[j] = 1e-9
-        if keep[j]:
-            alive[j >> 6] |= bit(j)
+        keep[j] = (keep[j] or not dropping) and overlap(problem.good[sub.rules[j]], rest) > 0
+        useful += keep[j]
+        alive[j >> 6] |= bit(j) * keep[j]
+    if useful < _WORTH_REVISITING * live:
+        return _NO_RULE
+    # A rule's scarcity is its share of the weight of each landmark that holds it.
+    share, scarcity, empty = np.empty(bound.size, float32), np.empty(len(loads), np.int16), -1
     for i in range(bound.size):
-        find_applicable(sub, bound.cuts.sets[i], sub.ready)
-        if not overlap(sub.ready, alive):
-            return i
-        share = float32((bound.cuts.weight[i] + 0.17) / overlap(sub.ready, alive))
-        for w in range(len(alive)):
-            bits = sub.ready[w] & alive[w]
-            while bits:
-                scarcity[64 * w + lowest_bit(bits)] += share
-                bits = without_lowest(bits)
-    return -1
+        members = overlap(alive, held[i])
+        share[i] = 4 * (weight[i] + _WEIGHTLESS) / max(members, 1)
+        empty = empty if members else names[i]
+    if useful == 0 or empty >= 0:  # A landmark without a live rule closes the node by itself.
+        names[0], weight[0] = empty if useful else enter(archive, rest), 1
+        note_bound(log, node, names, weight, 1, 0)
+        return _CLOSED
+    compute_loads(held, share, bound.size, scarcity)
+    return _chosen(problem, relaxation, keep, scarcity)
 
 
 @in_place
-def _chosen(problem: Problem, bound: _Bound, keep: Array, scarcity: Array) -> int:
+def _chosen(problem: Problem, relaxation: Relaxation, keep: Array, scarcity: Array) -> int:
     """The rule to branch on: a dear one that x uses much and that lies in small, heavy landmarks."""
-    sub, best, most = bound.sub, 0, -1.0
+    sub, rest, _, _, _, x, cost, loads = relaxation
+    best, most = 0, -1.0
     for j in range(sub.taken, len(keep)):
         if keep[j]:
-            use = bound.x[j] + 0.01 * bound.loads[j] * problem.unit / (GRAIN * bound.cost[j])
-            merit = use * scarcity[j]
-            merit *= np.sqrt(bound.cost[j] * np.sqrt(scarcity[j]))
+            use, scarce = x[j] + _LOADED * loads[j] * problem.unit / (GRAIN * cost[j]), scarcity[j] + 0.01
+            merit = use * scarce * np.sqrt(cost[j] * np.sqrt(scarce))
             if merit > most:
-                blockers = overlap(problem.bad[sub.rules[j]], bound.rest)
-                merit *= _BLOCKED / (1.0 + blockers) ** 0.33 if blockers else 1.0
+                blockers = overlap(problem.bad[sub.rules[j]], rest)
+                merit *= _BLOCKED / (1.0 + blockers) ** 0.2 if blockers else 1.0
             if merit > most:
                 best, most = sub.rules[j], merit
     for j in range(sub.taken, len(keep)):
-        if keep[j] and _replaces(problem, sub.rules[j], best, bound.rest):
+        if keep[j] and _replaces(problem, sub.rules[j], best, rest):
             best = sub.rules[j]
     return best
 
@@ -228,17 +227,13 @@ def _replaces(problem: Problem, r: int, s: int, rest: Array) -> bool:
 
 
 @allocating
-def _successor(
-    node: SearchNode, bound: _Bound, keep: Array, number: int, rule: int, budget: int
-) -> SearchNode:
+def _successor(node: SearchNode, keep: Array, number: int, rule: int, budget: int) -> SearchNode:
     """The node with only the kept rules live, and with `rule` taken, if that is one."""
     rules, x, count = np.empty(len(keep) + 1, np.int32), np.empty(len(keep) + 1, float32), int(rule >= 0)
     rules[0], x[0] = rule, 0
     for j in range(len(keep)):
-        if j < node.taken or keep[j]:
-            rules[count], x[count] = node.rules[j], bound.x[j]
-            count += 1
-    cuts = new_cut_pool(bound.size, len(bound.rest))
-    for i in range(bound.size):
-        move(bound.cuts, i, cuts, i)
-    return SearchNode(number, budget, node.taken + (rule >= 0), rules[:count], x[:count], cuts)
+        rules[count], x[count] = node.rules[j], node.x[j]
+        count += j < node.taken or keep[j]
+    return SearchNode(
+        number, budget, node.taken + (rule >= 0), rules[:count], x[:count], node.cuts, node.weight
+    )

@@ -2,44 +2,37 @@
 
 from typing import NamedTuple
 
-from dlsym.search.landmarks.compiled.relaxation import CutPool, integral
+from dlsym.search.landmarks.compiled.relaxation import integral
 from dlsym.search.runtime.jit import in_place
-from dlsym.search.simd.sets import Array, copy
+from dlsym.search.simd.sets import Array
 
-STEPS, TERMS, SETS, NODES, WORK = range(5)
+STEPS, TERMS, NODES, WORK = range(4)
 
 
 class ProofLog(NamedTuple):
-    """A step is (node, rule or -1, price, end of its terms), and a term is (index into `sets`, weight).
+    """A step is (node, rule or -1, price, end of its terms), and a term is (a landmark's name, its weight).
 
     `counts` says how many of each there are, how many nodes were spawned, and how much work was done.
     """
 
     steps: Array
     terms: Array
-    sets: Array
     counts: Array
 
 
 @in_place
 def has_room(log: ProofLog, landmarks: int) -> bool:
     """For one more bound and one more branch."""
-    free = min(len(log.terms) - log.counts[TERMS], len(log.sets) - log.counts[SETS])
-    return bool(log.counts[STEPS] + 2 <= len(log.steps) and landmarks <= free)
+    return bool(log.counts[STEPS] + 2 <= len(log.steps) and log.counts[TERMS] + landmarks <= len(log.terms))
 
 
 @in_place
-def note_bound(log: ProofLog, node: int, cuts: CutPool, size: int, price: int) -> None:
-    counts = log.counts
+def note_bound(log: ProofLog, node: int, names: Array, weight: Array, size: int, price: int) -> None:
+    terms = log.counts[TERMS]
     for i in range(size):
-        if integral(cuts.weight[i]):
-            if cuts.name[i] < 0:
-                cuts.name[i] = counts[SETS]
-                copy(cuts.sets[i], log.sets[counts[SETS]])
-                counts[SETS] += 1
-            term = log.terms[counts[TERMS]]
-            term[0], term[1] = cuts.name[i], integral(cuts.weight[i])
-            counts[TERMS] += 1
+        log.terms[terms, 0], log.terms[terms, 1] = names[i], integral(weight[i])
+        terms += log.terms[terms, 1] > 0
+    log.counts[TERMS] = terms
     _note(log, node, -1, price)
 
 

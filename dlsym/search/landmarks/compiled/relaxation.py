@@ -1,11 +1,10 @@
 """The relaxation: minimise Σ cost·x over x ≥ 0, with Σx ≥ 1 on every landmark.
 
 Its dual gives each landmark a weight, and any weights at all yield a bound (see `kernel.lists.landmarks`).
-We improve them by the proximal method of multipliers: with z = x + ρ(load − cost), move one weight at a time
-so that the positive z of its landmark sum to 1, and after each sweep let x be the positive part of z. A round
-does that on the rules with the highest z only, and in between looks for landmarks that x misses.
+A round improves them by `multipliers`, on the rules with the highest z only. In between it looks for
+landmarks that x misses, first in the archive and then by separation.
 
-The constants were tuned together, for the least time to close whole trees.
+The constants were tuned together, for the least time to close whole trees and check them.
 """
 
 from typing import NamedTuple
@@ -13,213 +12,203 @@ from typing import NamedTuple
 import numpy as np
 from numpy import float32, int16
 
-from dlsym.search.landmarks.compiled.separation import (
-    Problem,
-    Subproblem,
-    find_applicable,
-    new_subproblem,
-    separate,
-)
+from dlsym.search.landmarks.compiled.archive import Archive, enter, find_held, has_space, masses
+from dlsym.search.landmarks.compiled.multipliers import GRAIN, LARGEST, ONE, RHO, Multipliers, ascend
+from dlsym.search.landmarks.compiled.products import combine_rows
+from dlsym.search.landmarks.compiled.separation import Problem, Subproblem, new_subproblem, separate
 from dlsym.search.runtime.jit import allocating, in_place
 from dlsym.search.simd.sets import Array, clear, copy
 from dlsym.search.simd.vectors import (
     LANES,
     SHORTS,
+    at_most,
     exceeds,
+    floats,
     load,
-    masked,
-    maximum,
-    minimum,
+    lowest_bit,
     splat,
-    store,
     total,
+    without_lowest,
 )
 
-GRAIN = 2048  # The integer weight that stands for the cost of a typical rule.
-HEAVIEST = 2**15 - 1
-
-_ONE = 8192  # Within a round, x and z are 16-bit integers in this unit, so that a vector holds twice as many.
-_RHO = 2.6
-_SWEEPS_BEFORE, _SWEEPS_AFTER = 3, 6  # Before and after looking for landmarks.
-_LONGEST_STEP = 0.06
-_DAMPING = float32(4.2)
-_NEARLY_ACTIVE = int16(-0.038 * _ONE)
-_SATISFIED = 1.0  # A weightless landmark with more Σx than this is looked at less often,
-_STALE = 1.35  # and with more than this it is forgotten.
-_MISSED = 0.93
-_BLENDED = 0.32  # How often separation starts from the rows of two known landmarks.
-_NEAR_SHARE, _NEAR_AT_LEAST = 0.04, 75
+_SWEEPS_BEFORE = 4  # Before and after looking for landmarks.
+_SWEEPS_AFTER = 7
+_LONGEST_STEP = 0.041
+_STALE = 1.02  # A weightless landmark with more Σx than this is left to the archive.
+_STALE_AT_ROOT = 1.35
+_RECALLED = 0.9  # One with less than this comes back,
+_MISSED = 0.91  # and separation looks for one with less than this.
+_MOST_RECALLED = 16
+_CANDIDATES = 512
+_FEWEST_TRIES = 3
+_TRIES_AT_ROOT = 11
+_TRIES_PER_CUT = 0.02
+_BLENDED = 0.46  # How often separation starts from the rows of two known landmarks.
+_NEAR_PER_BUSY = 1.9
+_NEAR_SHARE = 0.05
+_NEAR_AT_LEAST = 65
 _BUCKETS = 256
 
 
-class CutPool(NamedTuple):
-    """Landmarks by their rows, with dual weights. `name` is the place of each in the proof log, or -1."""
+class Relaxation(NamedTuple):
+    """That of one node, whose taken rules leave the rows `rest`.
 
-    sets: Array
+    Its cuts are the landmarks `names`. Cut i has the dual `weight[i]`, and holds the rules `held[i]`.
+    `x`, `cost` and `loads` are by position in `sub`, and padded to whole strips.
+    """
+
+    sub: Subproblem
+    rest: Array
+    names: Array
     weight: Array
-    name: Array
-
-
-@allocating
-def new_cut_pool(room: int, words: int) -> CutPool:
-    return CutPool(np.empty((room, words), np.uint64), np.empty(room, float32), np.empty(room, np.int64))
-
-
-@in_place
-def move(source: CutPool, i: int, target: CutPool, k: int) -> None:
-    copy(source.sets[i], target.sets[k])
-    target.weight[k], target.name[k] = source.weight[i], source.name[i]
+    held: Array
+    x: Array
+    cost: Array
+    loads: Array
 
 
 @in_place
-def attempts(landmarks: int) -> int:
-    """How many times a round tries to find a new landmark."""
-    return max(11, landmarks // 16)
+def attempts(cuts: int, at_root: bool) -> int:
+    """How many times a round tries to separate a landmark. The root has no archive to draw on."""
+    return max(_TRIES_AT_ROOT, cuts // 16) if at_root else max(_FEWEST_TRIES, int(cuts * _TRIES_PER_CUT))
 
 
 @in_place
-def whole_lanes(count: int) -> int:
-    """Rounded up to whole vectors, of floats or of shorts."""
-    return (count + SHORTS - 1) // SHORTS * SHORTS
+def most_new_cuts(cuts: int, at_root: bool) -> int:
+    return attempts(cuts, at_root) + _MOST_RECALLED
 
 
 @in_place
 def integral(weight: float) -> int:
-    return min(int(weight * GRAIN + 0.5), HEAVIEST)
+    return min(int(weight * GRAIN + 0.5), LARGEST)
 
 
 @in_place
-def compute_loads(sub: Subproblem, cuts: CutPool, size: int, loads: Array) -> None:
-    """Find each rule's load under the integer weights. These sums are small enough to be exact as floats."""
-    clear(loads)
-    lanes = sub.ready.view(np.uint16)
+def remove_cut(names: Array, weight: Array, held: Array, i: int, size: int) -> int:
+    """The last cut takes its place. Return the new number of cuts."""
+    names[i], weight[i] = names[size - 1], weight[size - 1]
+    copy(held[size - 1], held[i])
+    return size - 1
+
+
+@allocating
+def compute_loads(held: Array, weight: Array, size: int, loads: Array) -> int:
+    """Find each rule's load under the integer weights, and return the sum of those."""
+    cuts, factors, count, weights = np.empty(size, np.int32), np.empty(size, int16), 0, 0
     for i in range(size):
-        if integral(cuts.weight[i]):
-            find_applicable(sub, cuts.sets[i], sub.ready)
-            weight = splat(float32(integral(cuts.weight[i])))
-            for k in range(len(loads) // LANES):
-                store(loads, (LANES * k,), load(loads, (LANES * k,)) + masked(lanes[k], weight))
+        cuts[count], factors[count] = i, integral(weight[i])
+        weights += factors[count]
+        count += factors[count] > 0
+    combine_rows(held, cuts, factors, count, loads)
+    return weights
 
 
 @in_place
-def price_and_slack(cuts: CutPool, size: int, loads: Array, cost: Array, budget: int) -> tuple[int, int]:
+def price_and_slack(weights: int, loads: Array, cost: Array, budget: int) -> tuple[int, int]:
     """The slack is least at the lowest price at which the overloaded rules fit in the budget."""
     price, high = 0, 0
     for j in range(len(loads)):
         high = max(high, int(loads[j]))
+    if high == LARGEST:  # The load may be greater still, so these weights show nothing.
+        return 1, 2**40
     while price < high:
         middle, overloaded = (price + high) // 2, splat(float32(0))
         for j in range(0, len(cost), LANES):
             each = load(cost, (j,))
-            overloaded = overloaded + each * exceeds(load(loads, (j,)), each * splat(float32(middle)))
+            overloaded = overloaded + each * exceeds(floats(load(loads, (j,))), each * splat(float32(middle)))
         price, high = (middle + 1, high) if total(overloaded) > budget else (price, middle)
-    slack = price * budget
+    slack = price * budget - weights
     for j in range(len(cost)):
         slack += max(0, int(loads[j]) - price * int(cost[j]))
-    for i in range(size):
-        slack -= integral(cuts.weight[i])
     return price, slack
 
 
 @allocating
 def improve(
-    problem: Problem,
-    sub: Subproblem,
-    rest: Array,
-    cuts: CutPool,
-    size: int,
-    x: Array,
-    cost: Array,
-    loads: Array,
+    problem: Problem, archive: Archive, relaxation: Relaxation, size: int, at_root: bool
 ) -> tuple[int, int]:
     """One round. Update `x` and the cuts, and return the new number of cuts and the work done."""
-    taken, count = sub.taken, len(sub.rules)
-    keys, buckets = np.empty(count, float32), np.empty(count, np.uint32)
-    order, starts = np.empty(count, np.int32), np.empty(_BUCKETS, np.uint32)
+    sub, rest, names, weight, held, x, cost, loads = relaxation
+    taken, count, room, inherited = sub.taken, len(sub.rules), len(names), size
+    keys, order = np.empty(count, float32), np.empty(count, np.int32)
     used = overloaded = 0
     for j in range(count):
-        keys[j] = x[j] + float32(_RHO / GRAIN) * loads[j] - float32(_RHO / problem.unit) * cost[j]
+        keys[j] = x[j] + float32(RHO / GRAIN) * loads[j] - float32(RHO / problem.unit) * cost[j]
         used += x[j] > 0
         overloaded += keys[j] > 0
-    _rank(keys, taken, order, buckets, starts)
+    _rank(keys, taken, order)
     busy = max(used, overloaded)
-    per_busy = min(1.1 + busy / 100, 2.6)  # A large relaxation oscillates unless it sees more of the rules.
-    wanted = int(per_busy * busy + _NEAR_SHARE * count) + _NEAR_AT_LEAST
-    width = min(count, whole_lanes(taken + wanted))
-    longest = float32(_LONGEST_STEP * (width / count) ** 0.3)  # Long steps overload the rules left out.
+    wanted = int(_NEAR_PER_BUSY * busy + _NEAR_SHARE * count) + _NEAR_AT_LEAST
+    lanes = (min(count, taken + wanted) + SHORTS - 1) // SHORTS * SHORTS
+    width = min(count, lanes)
 
-    rules = np.empty(width, np.int32)
-    near_x, z = np.empty(whole_lanes(width), int16), np.empty(whole_lanes(width), int16)
-    for k in range(len(z)):
-        near_x[k], z[k] = 0, -_ONE
+    rules, near_x, z = np.empty(width, np.int32), np.empty(lanes, int16), np.empty(lanes, int16)
+    for k in range(lanes):
+        near_x[k], z[k] = 0, -ONE
     for k in range(width):
-        rules[k], near_x[k] = sub.rules[order[k]], x[order[k]] * _ONE
-        z[k] = min(max(keys[order[k]] * _ONE, -HEAVIEST), HEAVIEST)
+        rules[k], near_x[k] = sub.rules[order[k]], x[order[k]] * ONE
+        z[k] = min(max(int(keys[order[k]] * ONE), -LARGEST), LARGEST)
     near = new_subproblem(problem, rules, taken)
-    held, mass = np.empty((len(cuts.weight), len(near.ready)), np.uint64), np.empty(len(cuts.weight), float32)
-    lanes = held.view(np.uint32)
-    for i in range(size):
-        find_applicable(near, cuts.sets[i], held[i])
+    near_held, mass = np.empty((len(weight), len(near.ready)), np.uint64), np.empty(len(weight), float32)
+    longest = float32(_LONGEST_STEP / RHO * (width / count) ** 0.3)  # Long steps overload the rules left out.
+    pace, amounts = np.empty(2 * len(weight), float32), np.empty(SHORTS, int16)
+    active, crowding = np.empty(lanes, int16), np.empty(lanes, int16)
+    state = Multipliers(near_held, weight, mass, pace, near_x, z, longest, amounts, active, crowding)
+    find_held(archive, near.incidence, names, 0, size, near_held)
+    ascend(state, 0, size, _SWEEPS_BEFORE)
 
-    _ascend(lanes, cuts.weight[:size], mass, near_x, z, longest, _SWEEPS_BEFORE)
-    turn, trial, tries = np.empty(width, np.int32), np.empty(len(rest), np.uint64), attempts(size)
-    for _ in range(min(tries, len(mass) - size)):
+    near_x[:taken] = LARGEST  # A landmark that holds a taken rule is met.
+    size += _recall(masses(archive, problem.good, problem.bad, rules, near_x), names, size)
+    near_x[:taken] = 0
+    weight[inherited:size] = 0
+    find_held(archive, near.incidence, names, inherited, size, near_held)
+    ascend(state, inherited, size, 1)
+
+    turn, tries = np.empty(width, np.int32), min(attempts(size, at_root), room - size)
+    rows, trial = np.empty(len(rest), np.uint64), np.empty(len(rest), np.uint64)
+    for _ in range(tries):
         _shuffle(near_x, z, keys[:width])
-        _rank(keys[:width], taken, turn, buckets[:width], starts)
-        _starting_rows(cuts, size, rest, cuts.sets[size])
-        if separate(near, turn[taken:], near_x, _MISSED * _ONE, cuts.sets[size], trial, held[size]):
-            cuts.weight[size], cuts.name[size] = 0, -1
-            _step(lanes, cuts.weight, mass, size, z, longest)
-            _advance(near_x, z)
+        _rank(keys[:width], taken, turn)
+        _starting_rows(archive.sets, names, weight, size, rest, rows)
+        if has_space(archive) and separate(
+            near, turn[taken:], near_x, _MISSED * ONE, rows, trial, near_held[size]
+        ):
+            names[size], weight[size] = enter(archive, rows), 0
             size += 1
-    _ascend(lanes, cuts.weight[:size], mass, near_x, z, longest, _SWEEPS_AFTER)
+            ascend(state, size - 1, size, 1)
+    ascend(state, 0, size, _SWEEPS_AFTER)
 
     clear(x)
     for k in range(taken, width):
-        x[order[k]] = near_x[k] / _ONE
-    kept = 0
+        x[order[k]] = near_x[k] / ONE
+    work = size * (width + count // 12) + tries * width * (12 + 4 * len(rest)) + 4 * count * len(rest)
+    find_held(archive, sub.incidence, names, inherited, size, held)
+    for i in range(size - 1, -1, -1):
+        if weight[i] == 0 and mass[i] > (_STALE_AT_ROOT if at_root else _STALE):
+            size = remove_cut(names, weight, held, i, size)
+    return size, work
+
+
+@allocating
+def _recall(mass: Array, names: Array, size: int) -> int:
+    """Add to the `size` names those of the landmarks with the least mass, and return how many."""
     for i in range(size):
-        if cuts.weight[i] > 0 or mass[i] < _STALE:
-            move(cuts, i, cuts, kept)
-            kept += 1
-    return kept, size * (width + count // 12) + tries * width * (12 + 4 * len(rest)) + 4 * count * len(rest)
-
-
-@in_place
-def _ascend(
-    lanes: Array, weight: Array, mass: Array, x: Array, z: Array, longest: float32, sweeps: int
-) -> None:
-    for sweep in range(sweeps):
-        for i in range(len(weight)):
-            if sweep % 4 == 0 or weight[i] > 0 or mass[i] <= _SATISFIED:
-                _step(lanes, weight, mass, i, z, longest)
-        _advance(x, z)
-
-
-@in_place
-def _step(lanes: Array, weight: Array, mass: Array, i: int, z: Array, longest: float32) -> None:
-    """A damped Newton step on one weight."""
-    zero = covered = active = splat(int16(0))
-    for k in range(len(z) // SHORTS):
-        value = load(z, (SHORTS * k,))
-        covered = covered + masked(lanes[i, k], maximum(value, zero))
-        active = active + masked(lanes[i, k], exceeds(value, splat(_NEARLY_ACTIVE)))
-    mass[i] = total(covered) * float32(1 / _ONE)
-    step = min((float32(1) - mass[i]) / (total(active) + _DAMPING), longest)
-    changed = min(max(weight[i] + step * float32(1 / _RHO), float32(0)), float32(HEAVIEST / GRAIN))
-    amount = int16(np.rint((changed - weight[i]) * float32(_RHO * _ONE)))
-    weight[i] = changed if amount or changed == 0 else weight[i]
-    if amount:
-        for k in range(len(z) // SHORTS):
-            store(z, (SHORTS * k,), load(z, (SHORTS * k,)) + masked(lanes[i, k], splat(amount)))
-
-
-@in_place
-def _advance(x: Array, z: Array) -> None:
-    for j in range(0, len(z), SHORTS):
-        moved = minimum(maximum(load(z, (j,)), splat(int16(0))), splat(int16(_ONE)))
-        store(z, (j,), load(z, (j,)) + (moved - load(x, (j,))))
-        store(x, (j,), moved)
+        if names[i] < len(mass):
+            mass[names[i]] = LARGEST
+    missed, keys, found = np.empty(_CANDIDATES, np.int32), np.empty(_CANDIDATES, float32), 0
+    for first in range((len(mass) - 1) // SHORTS * SHORTS, -1, -SHORTS):
+        bits = at_most(load(mass, (first,)), splat(int16(_RECALLED * ONE)))
+        while bits and found < _CANDIDATES:
+            name = first + lowest_bit(bits)
+            missed[found], keys[found] = name, 1 - mass[min(name, len(mass) - 1)] / ONE
+            found += name < len(mass)
+            bits = without_lowest(bits)
+    order = np.empty(found, np.int32)
+    _rank(keys[:found], 0, order)
+    found = min(min(found, _MOST_RECALLED), len(names) - size)
+    for k in range(found):
+        names[size + k] = missed[order[k]]
+    return found
 
 
 @in_place
@@ -233,25 +222,26 @@ def _shuffle(x: Array, z: Array, keys: Array) -> None:
         noise = float32(np.int32(mixed >> np.uint32(1))) * float32(2.0**-31)
         if_used = float32(x[j]) * noise * (float32(0.25) + float32(0.75) * noise)
         if_unused = float32(z[j]) * (float32(1) + float32(2) * noise)
-        keys[j] = (if_used if x[j] > 0 else if_unused) * float32(1 / _ONE)
+        keys[j] = (if_used if x[j] > 0 else if_unused) * float32(1 / ONE)
 
 
 @in_place
-def _starting_rows(cuts: CutPool, size: int, rest: Array, rows: Array) -> None:
+def _starting_rows(sets: Array, names: Array, weight: Array, size: int, rest: Array, rows: Array) -> None:
     if size == 0 or np.random.random() > _BLENDED:
         copy(rest, rows)
         return
     first, second = int(np.random.random() * size), int(np.random.random() * size)
     for _ in range(4):
-        if cuts.weight[first] == 0:
+        if weight[first] == 0:
             first = int(np.random.random() * size)
     for w in range(len(rows)):
-        rows[w] = cuts.sets[first, w] | cuts.sets[second, w]
+        rows[w] = sets[w, names[first]] | sets[w, names[second]]
 
 
-@in_place
-def _rank(keys: Array, fixed: int, order: Array, buckets: Array, starts: Array) -> None:
+@allocating
+def _rank(keys: Array, fixed: int, order: Array) -> None:
     """Leave the first `fixed` positions alone, and sort the others by falling key, finely near 0."""
+    buckets, starts = np.empty(len(keys), np.uint32), np.empty(_BUCKETS, np.uint32)
     for j in range(len(keys)):
         root = np.copysign(np.sqrt(np.abs(keys[j])), keys[j])
         place = float32(_BUCKETS // 2) - root * float32(_BUCKETS // 3)

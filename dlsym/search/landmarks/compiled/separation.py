@@ -69,14 +69,6 @@ def new_subproblem(problem: Problem, rules: Array, taken: int) -> Subproblem:
 
 
 @in_place
-def find_applicable(sub: Subproblem, rows: Array, found: Array) -> None:
-    """Write the set of the positions of the rules applicable on `rows`."""
-    count = list_members(rows, sub.members)
-    for block in range(len(sub.incidence)):
-        store(found, (WORDS * block,), applicable(sub.incidence, block, sub.members, count))
-
-
-@in_place
 def propagate(sub: Subproblem, rows: Array, blocks: int) -> bool:
     """Run Rivest's learner on `rows`, with the admitted rules among the first `blocks` blocks.
 
