@@ -3,7 +3,6 @@
 On first use the provers and the heuristics take about equally long to compile, so two processes share them.
 """
 
-from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, partial
 
@@ -23,7 +22,7 @@ from dlsym.search.landmarks.root import RootRelaxation
 from dlsym.search.landmarks.rule_pool import RulePool, RulePools
 from dlsym.search.rivest import learn
 from dlsym.search.runtime.budget import SECOND, Budget
-from dlsym.search.runtime.loading import load_in_parallel
+from dlsym.search.runtime.loading import Load, load_in_parallel
 from dlsym.search.runtime.schedule import Steps, Strategy, interleave, local_workers
 from dlsym.search.state import ExactSearch, Search, TolerantSearch, has_thresholds
 from dlsym.search.tolerant.prover import enumeration_work, prove_by_invariant
@@ -31,15 +30,16 @@ from dlsym.search.tolerant.prover import enumeration_work, prove_by_invariant
 
 def for_search(search: Search) -> None:
     """Call this while `loading`. The listener hears of it if anything has to be compiled."""
-    own: Callable[[], None]
-    if isinstance(search, ExactSearch):
-        own, others = landmarks, [exact_heuristics, annealing]
-        if not has_thresholds(search.groups):
-            others.remove(annealing)
+    own: list[Load]
+    others: list[Load]
+    if isinstance(search, ExactSearch) and has_thresholds(search.groups):
+        own, others = [landmarks, beam], [row_weighting, annealing]
+    elif isinstance(search, ExactSearch):
+        own, others = [landmarks], [beam, row_weighting]
     elif search.settings.engine is Engine.GREEDY:
-        own, others = annealing, []
+        own, others = [annealing], []
     else:
-        own, others = invariants, [annealing]
+        own, others = [invariants], [annealing]
     load_in_parallel(own, others, search.settings.jobs, search.deadline, partial(search.notify, loading=True))
 
 
@@ -47,15 +47,20 @@ def for_search(search: Search) -> None:
 def landmarks() -> None:
     search = _exact_search()
     part = np.arange(len(search.groups))
-    # Naming no dominators leaves their compiling to the heuristics.
+    # Naming no dominators leaves their compiling to `beam`.
     rules = search.ledger.rules(part, lambda good, _, start: np.full(len(good) - start, -1))
     _run(search, RootRelaxation(search, RulePool.of(part, rules)).improve(), SECOND)
 
 
 @cache
-def exact_heuristics() -> None:
+def beam() -> None:
     search = _exact_search()
     _run(search, beam_search(search, RulePools(search)), SECOND // 1000)
+
+
+@cache
+def row_weighting() -> None:
+    search = _exact_search()
     _run(search, polish(search), 1)
 
 

@@ -95,7 +95,7 @@ class SearchTree:
                     yield from self._grow_on(self._search.cluster)
                 elif self._waiting:
                     branch = self._waiting.pop()
-                    run = self._locally_checked(branch, self._exploration(branch, self._search.quota))
+                    run = self._locally_checked(branch, self._exploration(branch, self._search.long_quota))
                     yield Task(run, partial(self._finish, branch))
                 else:
                     yield None

@@ -56,19 +56,22 @@ class _Flags(compiler.Flags):  # type: ignore[misc]
         return {**_DEFAULT_FLAGS, **self._values}
 
 
-class _Compiler(compiler.Compiler):  # type: ignore[misc]
-    def compile_extra(self, function: Any) -> Any:
-        self.state.flags = _Flags(self.state.flags)
-        return super().compile_extra(function)
+class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """numba runs its highest level of optimisation twice, which takes long and gains these loops nothing."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager(opt=1)
+                passes.run(function, builder)
+
+    def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager(opt=2)
+        passes.run(self._final_module, builder)
 
 
-class _ForLinking(_Compiler):
-    def define_pipelines(self) -> Any:
-        self.state.library = _Unoptimised(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
-        return super().define_pipelines()
-
-
-class _Unoptimised(codegen.JITCodeLibrary):  # type: ignore[misc]
+class _Unoptimised(_Library):
     """Code that runs only as a part of an entry point, and is optimised and turned into machine code there.
 
     numba would do both for each function with all that it calls, and so again at every level of calls.
@@ -81,6 +84,23 @@ class _Unoptimised(codegen.JITCodeLibrary):  # type: ignore[misc]
 
     def _finalize_final_module(self) -> None:
         self._finalized = True
+
+
+class _Compiler(compiler.Compiler):  # type: ignore[misc]
+    library: type[_Library] = _Library
+
+    def define_pipelines(self) -> Any:
+        self.state.library = self.library(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        self.state.library.enable_object_caching()
+        return super().define_pipelines()
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.flags = _Flags(self.state.flags)
+        return super().compile_extra(function)
+
+
+class _ForLinking(_Compiler):
+    library = _Unoptimised
 
 
 class _Checksummed(caching.CompileResultCacheImpl):  # type: ignore[misc]

@@ -42,9 +42,9 @@ def loading(deadline: Deadline) -> Iterator[None]:
 
 
 def load_in_parallel(
-    own: Load, others: Sequence[Load], jobs: int, deadline: Deadline, announce: Callable[[], None]
+    own: Sequence[Load], others: Sequence[Load], jobs: int, deadline: Deadline, announce: Callable[[], None]
 ) -> None:
-    """If `own` has to be compiled, another process meanwhile compiles the `others` into numba's cache.
+    """If `own` have to be compiled, another process meanwhile compiles the `others` into numba's cache.
 
     They are then loaded here in any case, so that a failure of that process costs only time.
     """
@@ -60,7 +60,8 @@ def load_in_parallel(
 
     with ExitStack() as stack:
         with _before_each("numba:compile", partial(on_compiling, others)):
-            own()
+            for load in own:
+                load()
         give_up = 2 * time.monotonic() - start  # The two halves take about equally long.
         while assistant and assistant.poll() is None and time.monotonic() < give_up:
             if deadline.interrupted:

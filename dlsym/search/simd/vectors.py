@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils, config
 from numba.core.codegen import get_host_cpu_features
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 WORDS = 8
 LANES = 16
@@ -213,13 +213,12 @@ without_lowest = _instruction(_same, lambda b, bits: b.and_(bits, b.sub(bits, bi
 
 def _operator(symbol: Any, emit: Callable[..., Any]) -> None:
     arity = 1 if symbol is operator.invert else 2
-    apply = _instruction(_same, emit, arity)
-    if arity == 1:
-        overload(symbol)(lambda a: (lambda a: apply(a)) if isinstance(a, Vector) else None)
-    else:
-        overload(symbol)(
-            lambda a, b: (lambda a, b: apply(a, b)) if isinstance(a, Vector) and a == b else None
-        )
+
+    def same(*given: Any) -> Any:
+        return given[0] if isinstance(given[0], Vector) and len(set(given)) == 1 else None
+
+    type_callable(symbol)(lambda _: (lambda a: same(a)) if arity == 1 else (lambda a, b: same(a, b)))
+    lower_builtin(symbol, *[Vector] * arity)(lambda _, builder, __, values: emit(builder, *values))
 
 
 for _symbol, _emit in {

@@ -7,7 +7,6 @@ from numpy import float32
 
 from dlsym.search.landmarks.compiled.archive import Archive, enter, find_held, has_space
 from dlsym.search.landmarks.compiled.dominance import dominates
-from dlsym.search.landmarks.compiled.multipliers import GRAIN
 from dlsym.search.landmarks.compiled.products import whole_strips
 from dlsym.search.landmarks.compiled.proof_log import WORK, ProofLog, has_room, note_bound, note_branch
 from dlsym.search.landmarks.compiled.relaxation import (
@@ -27,13 +26,9 @@ MOST_LANDMARKS = 8192
 
 _NO_RULE, _CLOSED = -1, -2
 _ROUNDS = 6
-_LOOKAHEAD = 1.8  # Stop bounding when this many rounds like the last would not close the node.
-_LOOKAHEAD_FORBIDDING = 3.8
-_WORTH_DROPPING = 0.9  # A bound that keeps more of the rules is not worth checking,
-_WORTH_REVISITING = 0.57  # and one that keeps fewer makes it cheap to bound again.
-_BLOCKED = 0.45  # The discount in branching on a rule that is not applicable yet.
-_WEIGHTLESS = 0.1
-_LOADED = 0.025
+_LOOKAHEAD = 3.5  # Stop bounding when this many rounds like the last would not close the node.
+_WORTH_DROPPING = 0.55  # A bound that keeps more of the rules is not worth checking,
+_WORTH_REVISITING = 0.3  # and one that keeps fewer makes it cheap to bound again.
 
 
 class SearchNode(NamedTuple):
@@ -78,6 +73,7 @@ def visit(
     for i in range(len(known)):
         enter(archive, known[i])
     stack, estimate = [start], 0.0
+    # The deeper the open nodes, the later the piece ends, since each would start a piece that is over at once.
     while stack and log.counts[WORK] * 8 < quota * min(len(stack) + 1, 8) and has_space(archive):
         node = stack[-1]
         if not at_root and not has_room(log, MOST_LANDMARKS):
@@ -146,15 +142,13 @@ def _relaxed(
     relaxation = Relaxation(sub, rest, names, weight, held, x, cost, loads)
     price, slack, gap = 0, 0, np.inf
     work = 20_000 + len(x) * (30 * len(rest) + size // 8)
-    # A rule just taken has met some cuts, and the weights need a round to recover.
-    recovery, lookahead = (1, _LOOKAHEAD) if size < max(len(node.cuts), 1) else (0, _LOOKAHEAD_FORBIDDING)
     for turn in range(_ROUNDS + 1):
         if turn:
             size, done = improve(problem, archive, relaxation, size, at_root)
             work += done
         price, slack = price_and_slack(compute_loads(held, weight, size, loads), loads, cost, node.budget)
         previous, gap = gap, slack / max(price, 1)
-        if not at_root and (slack < 0 or (turn > recovery and lookahead * (previous - gap) < gap)):
+        if not at_root and (slack < 0 or (turn > 1 and _LOOKAHEAD * (previous - gap) < gap)):
             break
     return relaxation, _Bound(size, price, slack, work)
 
@@ -187,11 +181,11 @@ def _divide(
         alive[j >> 6] |= bit(j) * keep[j]
     if useful < _WORTH_REVISITING * live:
         return _NO_RULE
-    # A rule's scarcity is its share of the weight of each landmark that holds it.
+    # A rule's scarcity is the sum of its shares in the landmarks that hold it.
     share, scarcity, empty = np.empty(bound.size, float32), np.empty(len(loads), np.int16), -1
     for i in range(bound.size):
         members = overlap(alive, held[i])
-        share[i] = 4 * (weight[i] + _WEIGHTLESS) / max(members, 1)
+        share[i] = 1 / max(members, 1)
         empty = empty if members else names[i]
     if useful == 0 or empty >= 0:  # A landmark without a live rule closes the node by itself.
         names[0], weight[0] = empty if useful else enter(archive, rest), 1
@@ -203,18 +197,13 @@ def _divide(
 
 @in_place
 def _chosen(problem: Problem, relaxation: Relaxation, keep: Array, scarcity: Array) -> int:
-    """The rule to branch on: a dear one that x uses much and that lies in small, heavy landmarks."""
-    sub, rest, _, _, _, x, cost, loads = relaxation
+    """The rule to branch on: a dear one that x uses much and that lies in small landmarks."""
+    sub, rest, _, _, _, x, cost, _ = relaxation
     best, most = 0, -1.0
     for j in range(sub.taken, len(keep)):
-        if keep[j]:
-            use, scarce = x[j] + _LOADED * loads[j] * problem.unit / (GRAIN * cost[j]), scarcity[j] + 0.01
-            merit = use * scarce * np.sqrt(cost[j] * np.sqrt(scarce))
-            if merit > most:
-                blockers = overlap(problem.bad[sub.rules[j]], rest)
-                merit *= _BLOCKED / (1.0 + blockers) ** 0.2 if blockers else 1.0
-            if merit > most:
-                best, most = sub.rules[j], merit
+        merit = (x[j] + 0.001) * scarcity[j] * np.sqrt(cost[j])
+        if keep[j] and merit > most:
+            best, most = sub.rules[j], merit
     for j in range(sub.taken, len(keep)):
         if keep[j] and _replaces(problem, sub.rules[j], best, rest):
             best = sub.rules[j]

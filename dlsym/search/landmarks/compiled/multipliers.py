@@ -18,15 +18,13 @@ from dlsym.search.simd.vectors import LANES, SHORTS, floats, load, maximum, mini
 GRAIN = 2048  # The integer weight that stands for the cost of a typical rule.
 LARGEST = 2**15 - 1
 ONE = 8192  # x and z are 16-bit integers in this unit, so that a vector holds twice as many.
-RHO = 2.6
+RHO = 2.7
 
-_NEARLY_ACTIVE = -0.07
-_OWN, _SHARED = (
-    13,
-    16,
-)  # A rule slows each of its landmarks by `_OWN`, and by `_SHARED` for each in the batch.
-_STIFFNESS = 0.025
-_DAMPING = 5.7
+_NEARLY_ACTIVE = -0.05  # A rule with a higher z slows the steps of its landmarks,
+_SLOWING = (
+    0.3  # by this much for the landmark itself, and again for each one of the batch that holds the rule.
+)
+_DAMPING = 8.5
 
 
 class Multipliers(NamedTuple):
@@ -78,10 +76,10 @@ def _set_paces(state: Multipliers, start: int, stop: int) -> None:
         clear(held[i])
     store(weight, (stop,), splat(float32(0)))
     for j in range(len(z)):
-        active[j] = int16(_OWN) if z[j] > int16(_NEARLY_ACTIVE * ONE) else int16(-BATCH * _SHARED)
-    store(amounts, (0,), splat(int16(_SHARED)))
+        active[j] = int16(1) if z[j] > int16(_NEARLY_ACTIVE * ONE) else int16(-BATCH)
+    store(amounts, (0,), splat(int16(1)))
     for batch in range(start // BATCH, (stop + BATCH - 1) // BATCH):
         add_batch(held, BATCH * batch, amounts, active, crowding)
-        slope = floats(batch_sums(held, BATCH * batch, crowding)) * splat(float32(_STIFFNESS))
+        slope = floats(batch_sums(held, BATCH * batch, crowding)) * splat(float32(_SLOWING))
         store(pace, (LANES * batch,), splat(float32(1 / RHO)) / (slope + splat(float32(_DAMPING))))
         store(pace, (LANES * batch + min(BATCH, stop - BATCH * batch),), splat(float32(0)))

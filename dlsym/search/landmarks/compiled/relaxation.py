@@ -31,22 +31,14 @@ from dlsym.search.simd.vectors import (
     without_lowest,
 )
 
-_SWEEPS_BEFORE = 4  # Before and after looking for landmarks.
-_SWEEPS_AFTER = 7
-_LONGEST_STEP = 0.041
-_STALE = 1.02  # A weightless landmark with more Σx than this is left to the archive.
-_STALE_AT_ROOT = 1.35
-_RECALLED = 0.9  # One with less than this comes back,
-_MISSED = 0.91  # and separation looks for one with less than this.
-_MOST_RECALLED = 16
-_CANDIDATES = 512
-_FEWEST_TRIES = 3
-_TRIES_AT_ROOT = 11
-_TRIES_PER_CUT = 0.02
-_BLENDED = 0.46  # How often separation starts from the rows of two known landmarks.
-_NEAR_PER_BUSY = 1.9
-_NEAR_SHARE = 0.05
-_NEAR_AT_LEAST = 65
+_SWEEPS_BEFORE, _SWEEPS_AFTER = 4, 9  # Before and after looking for landmarks.
+_LONGEST_STEP = 0.034
+_STALE = 1.35  # The root keeps a weightless landmark with less Σx than this. A node leaves it to the archive.
+_RECALLED = 0.88  # One with less Σx than this comes back from there,
+_MISSED = 0.95  # and separation looks for one with less than this.
+_MOST_RECALLED, _CANDIDATES = 20, 512
+_BLENDED = 0.25  # How often separation starts from the rows of two known landmarks.
+_NEAR_PER_BUSY, _NEAR_SHARE, _NEAR_AT_LEAST = 1.9, 0.025, 35
 _BUCKETS = 256
 
 
@@ -70,7 +62,7 @@ class Relaxation(NamedTuple):
 @in_place
 def attempts(cuts: int, at_root: bool) -> int:
     """How many times a round tries to separate a landmark. The root has no archive to draw on."""
-    return max(_TRIES_AT_ROOT, cuts // 16) if at_root else max(_FEWEST_TRIES, int(cuts * _TRIES_PER_CUT))
+    return max(11, cuts // 16) if at_root else max(3, cuts // 52)
 
 
 @in_place
@@ -184,7 +176,7 @@ def improve(
     work = size * (width + count // 12) + tries * width * (12 + 4 * len(rest)) + 4 * count * len(rest)
     find_held(archive, sub.incidence, names, inherited, size, held)
     for i in range(size - 1, -1, -1):
-        if weight[i] == 0 and mass[i] > (_STALE_AT_ROOT if at_root else _STALE):
+        if weight[i] == 0 and (mass[i] > _STALE or not at_root):
             size = remove_cut(names, weight, held, i, size)
     return size, work
 
