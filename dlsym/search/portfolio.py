@@ -23,16 +23,15 @@ from dlsym.search.heuristics.neighbourhoods import replace_subsets, replace_wind
 from dlsym.search.heuristics.reweighting import Reweighting
 from dlsym.search.heuristics.row_weighting import polish, restart
 from dlsym.search.instance import Engine
-from dlsym.search.landmarks.prover import FEW_RULES, prove_by_landmarks
+from dlsym.search.landmarks.prover import prove_by_landmarks
 from dlsym.search.landmarks.rule_pool import RulePools
 from dlsym.search.runtime.budget import SECOND
 from dlsym.search.runtime.schedule import Steps, Strategy
 from dlsym.search.sat.strategy import close_gap
-from dlsym.search.state import ExactSearch, Search, TolerantSearch, has_thresholds
+from dlsym.search.state import FEW_RULES, ExactSearch, Search, TolerantSearch, has_thresholds
 from dlsym.search.tolerant.prover import enumeration_work, prove_by_invariant
 
 GREEDY_ROUNDS = 5
-NEAR = 0.7
 
 
 def strategies(search: Search, jobs: int) -> list[Strategy]:
@@ -52,7 +51,7 @@ def _for_exact(search: ExactSearch) -> list[Strategy]:
         fraction = float(np.interp(len(search.best), [15, 50], [if_short, if_long]))
         if numeric and search.cost <= FEW_RULES:  # The bound lags here, however good the list is.
             gap, closing = 0.0, True
-        return fraction * min(1.5, max(0.15 if closing else 0.8, 14 * gap**2, 0.7 * recent))
+        return fraction * min(1.5, max(0.08 if closing else 0.8, 14 * gap**2, 0.7 * recent))
 
     def prove() -> Steps[None]:
         """Landmarks are faster wherever the rules can be enumerated, so SAT starts only when they give up."""
@@ -61,8 +60,7 @@ def _for_exact(search: ExactSearch) -> list[Strategy]:
             yield from close_gap(search)
 
     def promising() -> Strategy | None:
-        """The prover, once its bound is near the best list. Until then the lists matter more."""
-        return prover if search.ledger.lower_bound >= NEAR * search.cost else None
+        return prover if search.within_reach else None
 
     def heuristic(steps: Steps[None], if_short: float, if_long: float) -> Strategy:
         return Strategy(steps, partial(share, if_short, if_long), defers_to=promising)
@@ -71,7 +69,7 @@ def _for_exact(search: ExactSearch) -> list[Strategy]:
     prover = Strategy(prove(), lambda: 1.0)
     if numeric:
         walks = Reweighting(search)
-        sliding.append(Strategy(walks.steps(), lambda: walks.promise * share(if_short=2.0, if_long=4.0)))
+        sliding.append(Strategy(walks.steps(), lambda: walks.promise * share(2.0, 4.0), defers_to=promising))
     return [
         *sliding,
         heuristic(polish(search), if_short=0.25, if_long=0.15),

@@ -23,6 +23,9 @@ from dlsym.search.runtime.budget import SECOND, Budget
 from dlsym.search.tolerant.outputs import completed
 
 PATIENCE = 5 * SECOND
+NEAR = 0.7
+FEW_RULES = 6
+"""With numeric columns and many rows, a longer list is seldom proved shortest."""
 
 Part = NDArray[np.intp]
 """Some of the groups of equal rows, by their positions."""
@@ -132,6 +135,11 @@ class ExactSearch(Search):
     @property
     def solved(self) -> bool:
         return self.ledger.lower_bound == self.ledger.cost
+
+    @property
+    def within_reach(self) -> bool:
+        """A proof may well be finished. Until then, the lists matter more."""
+        return self.ledger.lower_bound >= NEAR * self.cost or self.cost <= FEW_RULES
 
     def offer(self, candidate: DecisionList) -> Part:
         """Return the groups that the list does not fit."""

@@ -22,6 +22,7 @@ from dlsym.search import resume
 from dlsym.search.driver import solve
 from dlsym.search.instance import Engine, Instance, Settings, Status
 from dlsym.search.landmarks import tree
+from dlsym.search.landmarks.compiled import archive
 from dlsym.search.runtime import cluster
 from dlsym.search.runtime.budget import SECOND
 from dlsym.search.runtime.loading import loading
@@ -43,6 +44,14 @@ def search(**settings):
 @pytest.fixture(scope="module")
 def optimum():
     return search().cost
+
+
+@pytest.mark.parametrize(
+    ("limit", "room"), [("_MOST_LINES", 5), ("_NEW_LANDMARKS", 140), ("_NEW_MEMBERS", 20)]
+)
+def test_a_full_archive_changes_no_result(monkeypatch, optimum, limit, room):
+    monkeypatch.setattr(archive, limit, room)
+    assert search().cost == optimum
 
 
 @pytest.fixture
@@ -297,7 +306,7 @@ def test_a_killed_worker_loses_no_result(monkeypatch, optimum):
     from distributed import Client, LocalCluster
 
     monkeypatch.setattr(tree, "_WORTH_SENDING", 0)
-    monkeypatch.setattr(tree, "_REMOTE_QUOTA", tree._REMOTE_QUOTA // 20)
+    monkeypatch.setattr(Search, "quota", SECOND // 3000)
     layout = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(**layout) as local, Client(local) as client:
         killed = []

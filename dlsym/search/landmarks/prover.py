@@ -16,12 +16,10 @@ from dlsym.search.landmarks.root import RootRelaxation
 from dlsym.search.landmarks.rule_pool import AFFORDABLE, CHEAP, RulePool, RulePools
 from dlsym.search.runtime.budget import SECOND
 from dlsym.search.runtime.schedule import Steps, report
-from dlsym.search.state import ExactSearch, Part, has_thresholds
-
-FEW_RULES = 6
-"""With numeric columns and many rows, a longer list is seldom proved shortest."""
+from dlsym.search.state import FEW_RULES, ExactSearch, Part, has_thresholds
 
 _FEW_GROUPS, _FIRST_PART = 640, 64
+_FEW_TESTS = 256
 _MOST_RULES = 150_000
 _EASY_BUDGET, _WORK_A_RULE = 3, 10_000
 _WORTH_GROWING = 1.04
@@ -41,9 +39,11 @@ def prove_by_landmarks(search: ExactSearch, pools: RulePools) -> Steps[None]:
         yield from root.improve()
         if search.solved:
             return
-        if can_grow and root.value > _WORTH_GROWING * previous:
-            larger = _larger_pool(search, pools, pool.part, root.value)
-            previous, can_grow = root.value, larger is not None
+        if can_grow:
+            larger = _whole_if_alike(search, pools, pool)
+            if larger is None and root.value > _WORTH_GROWING * previous:
+                larger = _larger_pool(search, pools, pool.part, root.value)
+                previous, can_grow = root.value, larger is not None
             if larger is not None:
                 pool = larger
                 continue
@@ -57,6 +57,8 @@ def prove_by_landmarks(search: ExactSearch, pools: RulePools) -> Steps[None]:
 def _refute_few_rules(search: ExactSearch, pools: RulePools) -> Steps[None]:
     """Numeric columns have more thresholds the more groups there are, so each budget gets its own few."""
     if search.ledger.measure is not Measure.RULES or not has_thresholds(search.groups):
+        return
+    if search.most_tests(np.arange(len(search.groups))) <= _FEW_TESTS:
         return
     if len(search.groups) <= _FEW_GROUPS and pools.whole(CHEAP):
         return
@@ -93,6 +95,13 @@ def _first_pool(search: ExactSearch, pools: RulePools) -> Steps[RulePool | None]
     return None
 
 
+def _whole_if_alike(search: ExactSearch, pools: RulePools, pool: RulePool) -> RulePool | None:
+    """Once a part has most of the rules, the other groups cost little, and a few may raise the bound much."""
+    if not len(pool.part) < len(search.groups) <= 16 * len(pool.part) or not (whole := pools.whole(CHEAP)):
+        return None
+    return whole if len(whole.rules.cost) <= 2 * len(pool.rules.cost) else None
+
+
 def _larger_pool(search: ExactSearch, pools: RulePools, part: Part, bound: float) -> RulePool | None:
     """The further the bound is from the best list, the more groups are worth adding at once."""
     everything = np.arange(len(search.groups))
@@ -113,7 +122,7 @@ def _deepen(
     stride, last = 1, 0
     while not search.solved:
         refuted = search.ledger.lower_bound - 1
-        budget = search.cost - 1 if refuted + 2 * stride >= search.cost - 1 else refuted + stride
+        budget = search.cost - 1 if refuted + 2 * stride >= search.cost else refuted + stride
         tree = root.tree(unfinished or LandmarkProof(root.rules, budget, root.orbits.symmetries))
         search.tree, unfinished, budget = tree.proof, None, tree.proof.budget
         yield from tree.grow()

@@ -108,9 +108,10 @@ class RulePools:
         return self._whole
 
     def whole_when_due(self) -> Steps[RulePool | None]:
-        """For finding lists. A large pool must wait, so that an easy table does not."""
+        """For finding lists. A large pool must wait, so that an easy table or a proof in reach does not."""
+        search = self._search
         for limit, due in (CHEAP, 0), (AFFORDABLE, SECOND // 2), (MAX_WORDS, 2 * SECOND):
-            while self._whole is None and self._search.work < due:
+            while self._whole is None and (search.work < due or (limit == MAX_WORDS and search.within_reach)):
                 yield None
             self.whole(limit)
         return self._whole

@@ -113,6 +113,7 @@ def test_a_branch_spares_a_dominated_rule_that_is_cheaper():
         ([bound({0b0011: -1})], "negative"),
         ([bound({0b0011: 1}, price=-1)], "negative"),
         ([bound({0b0011: 2**62, 0b0101: 2**62})], "overflow"),
+        ([bound({0b0011: 2**30, 0b0101: 2**30})], "overflow"),
         ([bound({0b0011: 1}, price=2**62)], "overflow"),
         ([branch(rule("~x1 & x2 then 1")), bound({0b0011: 1}, node=1)], "taken rule"),
         ([branch(0), branch(0)], "not live"),
@@ -131,6 +132,14 @@ def test_false_steps(steps, reason):
 def test_a_rule_beyond_the_budget_cannot_be_taken():
     with pytest.raises(Refusal, match="not live"):
         after(0, branch(0))
+
+
+@pytest.mark.parametrize("weight", [2**24 - 1, 2**24 + 1, 2**31 - 1])
+def test_loads_are_exact_however_large(weight):
+    document = piece(bound({0b0011: weight - 1, 0b0111: 1}), bound({0b0011: 1}))
+    checked = landmarks.Piece(XOR, LandmarkProof(XOR, 2).open[0, 0], document)
+    heavy, _ = checked.each_load(list(landmarks.piece_steps(document, 3)))
+    assert heavy[rule("~x1 & x2 then 1")] == weight
 
 
 def test_row_sets_cut_short():

@@ -2,13 +2,16 @@
 
 import numpy as np
 import pytest
+from numba import njit
 
 from dlsym.core.data.bitsets import pack, unpack
 from dlsym.search.heuristics.compiled.successors import best_successors, incidence_of
+from dlsym.search.landmarks.compiled import products
+from dlsym.search.landmarks.compiled.archive import Archive, enter, find_held, masses
 from dlsym.search.landmarks.compiled.dominance import name_dominators
 from dlsym.search.landmarks.compiled.incidence import BAD, GOOD
 from dlsym.search.landmarks.compiled.separation import Problem
-from dlsym.search.simd.vectors import BLOCK, WORDS
+from dlsym.search.simd.vectors import BLOCK, SHORTS, WORDS, store
 
 RULES = 700  # More than one block, and not a whole number of words.
 
@@ -51,3 +54,37 @@ def test_the_best_successors_are_applicable_and_part_most_pairs():
     for state, counts, found in zip(states, others, moves[:, 1], strict=True):
         parted = (good & state).sum(axis=1) * counts[classes] * ~(bad & state).any(axis=1)
         assert found[:, 0].tolist() == parted[found[:, 1]].tolist() == np.unique(parted)[::-1][:3].tolist()
+
+
+def test_products_of_bits_and_shorts():
+    @njit
+    def multiply(matrix, rows, factors, values, combined, added, sums):
+        products.combine_rows(matrix, rows, factors, len(rows), combined)
+        products.add_batch(matrix, 2, factors, values, added)
+        store(sums, (0,), products.batch_sums(matrix, 2, values))
+
+    random, rows = np.random.default_rng(0), np.array([9, 0, 4, 4, 7])
+    bits, values = random.random((10, 256)) < 0.4, random.integers(-300, 300, 256, np.int16)
+    factors, (combined, added) = values[:8].copy(), np.ones((2, 256), np.int16)
+    multiply(pack(bits), rows, factors, values, combined, added, sums := np.ones(SHORTS, np.int16))
+    assert combined.tolist() == (factors[:5] @ bits[rows]).tolist()
+    assert added.tolist() == (values + factors @ bits[2:]).tolist()
+    assert sums[:8].tolist() == (bits[2:] @ values.clip(0)).tolist()
+
+
+def test_the_archive_knows_which_landmarks_hold_which_rules():
+    @njit
+    def consult(archive, problem, incidence, sets, rules, x, held):
+        for i in range(len(sets)):
+            enter(archive, sets[i])
+            mass = masses(archive, problem.good, problem.bad, rules, x)
+        find_held(archive, incidence, np.arange(len(sets)), 0, len(sets), held)
+        return mass
+
+    (problem, good, bad, _, _), random = random_rules(130, 0.1), np.random.default_rng(0)
+    sets, x = random.random((27, 130)) < 0.1, random.integers(-9, 9, RULES, np.int16).clip(0)
+    rules, held = np.arange(RULES, dtype=np.int32), np.zeros((27, 2 * WORDS), np.uint64)
+    archive = Archive.with_room(pack(sets), RULES)
+    mass = consult(archive, problem, incidence_of(problem, rules), pack(sets), rules, x, held)
+    holds = (sets @ good.T) & ~(sets @ bad.T)
+    assert (unpack(held, RULES) == holds).all() and mass.tolist() == (holds @ x)[:24].tolist()

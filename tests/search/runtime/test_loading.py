@@ -93,7 +93,7 @@ def loops(cache, monkeypatch):
 def announcements(loops, jobs=2):
     heard = []
     with loading(deadline := Deadline()):
-        load_in_parallel(loops.own, [loops.other], jobs, deadline, lambda: heard.append(1))
+        load_in_parallel([loops.own], [loops.other], jobs, deadline, lambda: heard.append(1))
     return len(heard)
 
 
@@ -129,7 +129,7 @@ def test_an_interrupt_ends_the_other_process(loops, monkeypatch):
     started, popen = [], subprocess.Popen
     monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(popen(*a, **k)) or started[0])
     with loading(deadline := Deadline()):
-        load_in_parallel(loops.own, [loops.other], 2, deadline, deadline.interrupt)
+        load_in_parallel([loops.own], [loops.other], 2, deadline, deadline.interrupt)
     assert started[0].returncode and not loops.sextuple.signatures
 
 

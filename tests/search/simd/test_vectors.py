@@ -45,6 +45,26 @@ def test_an_operator_works_lane_by_lane(operation, arguments):
     assert applied(operation, *arguments) == operation(*arguments).tolist()
 
 
+def test_division():
+    assert applied(operator.truediv, X, Y + 20) == (X / (Y + 20)).tolist()
+
+
+def test_pair_sums_saturate():
+    sums = np.append(S, T).reshape(-1, 2).sum(axis=1)
+    assert applied(vectors.pair_sums, S, T) == sums.clip(-(2**15), 2**15 - 1).tolist()
+
+
+def test_shorts_to_floats_and_back():
+    wide, narrow = np.ones(LANES, np.float32), np.ones(SHORTS, np.int16)
+    njit(lambda out, a: store(out, (0,), vectors.floats(load(a, (0,)))))(wide, S)
+    njit(lambda out, a: store(out, (0,), vectors.shorts(load(a, (0,)))))(narrow, X)
+    assert wide.tolist() == S[:LANES].tolist() and narrow.tolist() == [*np.rint(X), *[0] * LANES]
+
+
+def test_mask():
+    assert njit(lambda a: vectors.mask(a, 1, 5))(np.array([A, B])) == B.view(np.uint32)[5]
+
+
 def test_plus_wraps_around():
     assert applied(vectors.plus, A, B) == (A + B).tolist()
 
@@ -102,8 +122,9 @@ def test_a_reduction(operation, argument, expected):
     assert njit(lambda a: operation(load(a, (0,))))(argument) == expected
 
 
-def test_at_most_gives_a_bit_for_each_word():
-    assert njit(lambda a, b: vectors.at_most(load(a, (0,)), load(b, (0,))))(A, B) == bits(A <= B)
+@pytest.mark.parametrize(("x", "y"), [(A, B), (S, T)])
+def test_at_most_gives_a_bit_for_each_lane(x, y):
+    assert njit(lambda a, b: vectors.at_most(load(a, (0,)), load(b, (0,))))(x, y) == bits(x <= y)
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ class Archive(NamedTuple):
         """An empty one, for the `known` landmarks and those of one piece."""
         room, words = (len(known) + _NEW_LANDMARKS) // STRIP * STRIP, known.shape[1]
         members = int(np.bitwise_count(known).sum()) + _NEW_MEMBERS + 128 * words
-        lines = min(rules, _MOST_LINES)
+        lines = min(rules + 1, _MOST_LINES)
         return cls(
             np.zeros((words, room), np.uint64),
             np.empty(members, np.int32),
@@ -55,6 +55,11 @@ def has_space(archive: Archive) -> bool:
     """For two more landmarks: one from separation, and one that closes a node."""
     size, rows = archive.counts[SIZE], 64 * len(archive.sets)
     return bool(size + 2 < len(archive.starts) and archive.starts[size] + 2 * rows <= len(archive.members))
+
+
+@in_place
+def has_lines(archive: Archive) -> bool:
+    return bool(archive.counts[LINES] < len(archive.filled))
 
 
 @in_place

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import float32
 
-from dlsym.search.landmarks.compiled.archive import Archive, enter, find_held, has_space
+from dlsym.search.landmarks.compiled.archive import Archive, enter, find_held, has_lines, has_space
 from dlsym.search.landmarks.compiled.dominance import dominates
 from dlsym.search.landmarks.compiled.products import whole_strips
 from dlsym.search.landmarks.compiled.proof_log import WORK, ProofLog, has_room, note_bound, note_branch
@@ -15,7 +15,7 @@ from dlsym.search.landmarks.compiled.relaxation import (
     improve,
     most_new_cuts,
     price_and_slack,
-    remove_cut,
+    without_met_cuts,
 )
 from dlsym.search.landmarks.compiled.separation import Problem, Subproblem, new_subproblem, propagate
 from dlsym.search.runtime.jit import allocating, entry_point, in_place
@@ -73,10 +73,10 @@ def visit(
     for i in range(len(known)):
         enter(archive, known[i])
     stack, estimate = [start], 0.0
-    # The deeper the open nodes, the later the piece ends, since each would start a piece that is over at once.
+    # A piece goes on longer while its open nodes are deep, since those would make very short pieces.
     while stack and log.counts[WORK] * 8 < quota * min(len(stack) + 1, 8) and has_space(archive):
         node = stack[-1]
-        if not at_root and not has_room(log, MOST_LANDMARKS):
+        if not (at_root or (has_room(log, MOST_LANDMARKS) and has_lines(archive))):
             break
         sub = new_subproblem(problem, node.rules, node.taken)
         rest = np.empty(len(problem.everything), np.uint64)
@@ -130,10 +130,7 @@ def _relaxed(
     copy(node.cuts, names)
     copy(node.weight, weight)
     find_held(archive, sub.incidence, names, 0, size, held)
-    taken = sub.admitted[: (node.taken + 63) // 64]
-    for i in range(size - 1, -1, -1):
-        if overlap(taken, held[i]):
-            size = remove_cut(names, weight, held, i, size)
+    size = without_met_cuts(sub, names, weight, held, 0, size)
     lanes = whole_strips(len(node.rules))
     x, cost = np.empty(lanes, float32), np.empty(lanes, float32)
     loads = np.empty(lanes + LANES, np.int16)[:lanes]  # A whole vector is loaded for its first half.

@@ -21,9 +21,7 @@ ONE = 8192  # x and z are 16-bit integers in this unit, so that a vector holds t
 RHO = 2.7
 
 _NEARLY_ACTIVE = -0.05  # A rule with a higher z slows the steps of its landmarks,
-_SLOWING = (
-    0.3  # by this much for the landmark itself, and again for each one of the batch that holds the rule.
-)
+_SLOWING = 0.3  # by this much, and as much again for each landmark of the batch that holds it.
 _DAMPING = 8.5
 
 

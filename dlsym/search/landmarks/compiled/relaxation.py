@@ -17,7 +17,7 @@ from dlsym.search.landmarks.compiled.multipliers import GRAIN, LARGEST, ONE, RHO
 from dlsym.search.landmarks.compiled.products import combine_rows
 from dlsym.search.landmarks.compiled.separation import Problem, Subproblem, new_subproblem, separate
 from dlsym.search.runtime.jit import allocating, in_place
-from dlsym.search.simd.sets import Array, clear, copy
+from dlsym.search.simd.sets import Array, clear, copy, overlap
 from dlsym.search.simd.vectors import (
     LANES,
     SHORTS,
@@ -38,7 +38,7 @@ _RECALLED = 0.88  # One with less Σx than this comes back from there,
 _MISSED = 0.95  # and separation looks for one with less than this.
 _MOST_RECALLED, _CANDIDATES = 20, 512
 _BLENDED = 0.25  # How often separation starts from the rows of two known landmarks.
-_NEAR_PER_BUSY, _NEAR_SHARE, _NEAR_AT_LEAST = 1.9, 0.025, 35
+_NEAR_SHARE, _NEAR_AT_LEAST = 0.025, 35
 _BUCKETS = 256
 
 
@@ -76,8 +76,18 @@ def integral(weight: float) -> int:
 
 
 @in_place
-def remove_cut(names: Array, weight: Array, held: Array, i: int, size: int) -> int:
-    """The last cut takes its place. Return the new number of cuts."""
+def without_met_cuts(sub: Subproblem, names: Array, weight: Array, held: Array, start: int, size: int) -> int:
+    """Remove those from `start` on that hold a taken rule, and return the new number of cuts."""
+    taken = sub.admitted[: (sub.taken + 63) // 64]
+    for i in range(size - 1, start - 1, -1):
+        if overlap(taken, held[i]):
+            size = _remove_cut(names, weight, held, i, size)
+    return size
+
+
+@in_place
+def _remove_cut(names: Array, weight: Array, held: Array, i: int, size: int) -> int:
+    """The last cut takes its place."""
     names[i], weight[i] = names[size - 1], weight[size - 1]
     copy(held[size - 1], held[i])
     return size - 1
@@ -130,7 +140,8 @@ def improve(
         overloaded += keys[j] > 0
     _rank(keys, taken, order)
     busy = max(used, overloaded)
-    wanted = int(_NEAR_PER_BUSY * busy + _NEAR_SHARE * count) + _NEAR_AT_LEAST
+    per_busy = min(1.55 + busy / 350, 3.0)  # A large relaxation oscillates unless it sees more of the rules.
+    wanted = int(per_busy * busy + _NEAR_SHARE * count) + _NEAR_AT_LEAST
     lanes = (min(count, taken + wanted) + SHORTS - 1) // SHORTS * SHORTS
     width = min(count, lanes)
 
@@ -154,6 +165,7 @@ def improve(
     near_x[:taken] = 0
     weight[inherited:size] = 0
     find_held(archive, near.incidence, names, inherited, size, near_held)
+    size = without_met_cuts(near, names, weight, near_held, inherited, size)
     ascend(state, inherited, size, 1)
 
     turn, tries = np.empty(width, np.int32), min(attempts(size, at_root), room - size)
@@ -177,7 +189,7 @@ def improve(
     find_held(archive, sub.incidence, names, inherited, size, held)
     for i in range(size - 1, -1, -1):
         if weight[i] == 0 and (mass[i] > _STALE or not at_root):
-            size = remove_cut(names, weight, held, i, size)
+            size = _remove_cut(names, weight, held, i, size)
     return size, work
 
 
@@ -240,8 +252,8 @@ def _rank(keys: Array, fixed: int, order: Array) -> None:
         buckets[j] = np.int32(min(max(place, float32(1)), float32(_BUCKETS - 1)))
     clear(buckets[:fixed])
     clear(starts)
-    for bucket in buckets:
-        starts[bucket] += 1
+    for j in range(len(keys)):
+        starts[buckets[j]] += 1
     before = 0
     for bucket in range(_BUCKETS):
         starts[bucket], before = before, before + starts[bucket]
