@@ -29,7 +29,7 @@ from dlsym.search.runtime.schedule import Steps, Task, Workers, report
 from dlsym.search.state import ExactSearch
 
 _WORTH_SENDING, _REMOTE_QUOTA = SECOND // 10, SECOND // 4
-_SYMMETRIC_QUOTA = SECOND // 300  # Orbits are dropped only between pieces.
+_SYMMETRIC_QUOTA = SECOND // 60  # Orbits are dropped only between pieces.
 _THREADS_SUFFICE = 2  # For more cores, checking in threads would make them wait for the interpreter's lock.
 _WORTH_A_PROCESS = 2 * SECOND
 _CHECKING_IS_FASTER = 7

@@ -178,11 +178,11 @@ def _divide(
         alive[j >> 6] |= bit(j) * keep[j]
     if useful < _WORTH_REVISITING * live:
         return _NO_RULE
-    # A rule's scarcity is the sum of its shares in the landmarks that hold it.
+    # A rule's scarcity is the sum of its shares in the weights of the landmarks that hold it.
     share, scarcity, empty = np.empty(bound.size, float32), np.empty(len(loads), np.int16), -1
     for i in range(bound.size):
         members = overlap(alive, held[i])
-        share[i] = 1 / max(members, 1)
+        share[i] = 4 * (weight[i] + 0.15) / max(members, 1)
         empty = empty if members else names[i]
     if useful == 0 or empty >= 0:  # A landmark without a live rule closes the node by itself.
         names[0], weight[0] = empty if useful else enter(archive, rest), 1
@@ -194,7 +194,7 @@ def _divide(
 
 @in_place
 def _chosen(problem: Problem, relaxation: Relaxation, keep: Array, scarcity: Array) -> int:
-    """The rule to branch on: a dear one that x uses much and that lies in small landmarks."""
+    """The rule to branch on: a dear one that x uses much and that lies in small, heavy landmarks."""
     sub, rest, _, _, _, x, cost, _ = relaxation
     best, most = 0, -1.0
     for j in range(sub.taken, len(keep)):

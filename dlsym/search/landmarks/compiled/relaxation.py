@@ -32,7 +32,7 @@ from dlsym.search.simd.vectors import (
 )
 
 _SWEEPS_BEFORE, _SWEEPS_AFTER = 4, 9  # Before and after looking for landmarks.
-_LONGEST_STEP = 0.034
+_LONGEST_STEP = 0.05
 _STALE = 1.35  # The root keeps a weightless landmark with less Σx than this. A node leaves it to the archive.
 _RECALLED = 0.88  # One with less Σx than this comes back from there,
 _MISSED = 0.95  # and separation looks for one with less than this.
