@@ -5,7 +5,7 @@ import os
 import signal
 import socket
 from concurrent.futures import Executor, Future
-from itertools import combinations
+from itertools import combinations, count
 from types import SimpleNamespace
 
 import numpy as np
@@ -54,10 +54,35 @@ def test_a_full_archive_changes_no_result(monkeypatch, optimum, limit, room):
     assert search().cost == optimum
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_piece_that_is_lost_for_lack_of_memory_ends_only_its_tree(monkeypatch, optimum, jobs):
+    check, calls, later, deadline = tree.check_piece, count(), [], Deadline()
+
+    def check_or_fail(*arguments):
+        if next(calls) == 12:
+            later.extend(range(200))
+            raise MemoryError
+        return check(*arguments)
+
+    def stop_a_while_later(_):
+        if later and later.pop() == 0:
+            deadline.interrupt()
+
+    monkeypatch.setattr(Search, "quota", SECOND // 3000)
+    monkeypatch.setattr(tree, "check_piece", check_or_fail)
+    outcome = search(jobs=jobs, deadline=deadline, listener=stop_a_while_later)
+    assert outcome.out_of_memory and outcome.lower_bound <= optimum <= outcome.cost
+
+
+def test_narrow_nodes_get_pieces_of_their_own(monkeypatch, optimum):
+    monkeypatch.setattr(tree, "_WORTH_A_PIECE", 0)
+    assert search().cost == optimum
+
+
 @pytest.fixture
 def stopped(monkeypatch, optimum):
     """The outcome of a run that is interrupted a few pieces into its last tree."""
-    deadline, finish = Deadline(), tree.SearchTree._finish
+    deadline, finish = Deadline(), tree.SearchTree._link
 
     def finish_and_interrupt(self, *arguments):
         if self.proof.budget == optimum - 1 and len(self.proof.pieces) == 2:
@@ -66,7 +91,7 @@ def stopped(monkeypatch, optimum):
 
     with monkeypatch.context() as patch:
         patch.setattr(Search, "quota", SECOND // 3000)  # Small pieces, so that even a small tree has many.
-        patch.setattr(tree.SearchTree, "_finish", finish_and_interrupt)
+        patch.setattr(tree.SearchTree, "_link", finish_and_interrupt)
         outcome = search(deadline=deadline)
     assert outcome.status is Status.FEASIBLE
     return outcome

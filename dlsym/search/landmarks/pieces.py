@@ -16,7 +16,7 @@ _STEPS, _TERMS = 1 << 12, 1 << 18
 
 
 class Explored(NamedTuple):
-    """If `complete`, the taken rules of the last open node make a list."""
+    """If `complete`, the taken rules of the only open node make a list."""
 
     piece: Document
     open: list[SearchNode]
@@ -25,12 +25,15 @@ class Explored(NamedTuple):
 
 
 def explore(
-    problem: Problem, node: SearchNode, quota: int, seed: int, known: Bitsets | None = None
+    problem: Problem, node: SearchNode, quota: int, seed: int, known: Bitsets | None = None, narrow: int = 0
 ) -> Explored:
-    """Do about `quota` work. `known` are landmarks that have served elsewhere in the tree."""
+    """Do about `quota` work. `known` are landmarks that have served elsewhere in the tree.
+
+    A node with fewer than `narrow` rules is left open.
+    """
     log = _log(_STEPS, _TERMS)
     known = node.cuts if known is None else np.concatenate([known, node.cuts])
-    sets, left, complete, _ = _visited(problem, known, node, log, quota, seed, at_root=False)
+    sets, left, complete, _ = _visited(problem, known, node, log, quota, seed, narrow, at_root=False)
     steps, terms, _, work = log.counts.tolist()
     names, weights = log.terms[:terms].T
     used = np.bincount(names) > 0
@@ -46,7 +49,7 @@ def explore(
 def relax(problem: Problem, node: SearchNode, seed: int) -> tuple[SearchNode, float, int]:
     """Improve the relaxation of the root. Return the root, an estimate of its bound, and the work done."""
     log = _log(0, 0)
-    _, [root], _, estimate = _visited(problem, node.cuts, node, log, 1, seed, at_root=True)
+    _, [root], _, estimate = _visited(problem, node.cuts, node, log, 1, seed, 0, at_root=True)
     return root, estimate, int(log.counts[WORK])
 
 
@@ -55,12 +58,19 @@ def _log(steps: int, terms: int) -> ProofLog:
 
 
 def _visited(
-    problem: Problem, known: Bitsets, node: SearchNode, log: ProofLog, quota: int, seed: int, at_root: bool
+    problem: Problem,
+    known: Bitsets,
+    node: SearchNode,
+    log: ProofLog,
+    quota: int,
+    seed: int,
+    narrow: int,
+    at_root: bool,
 ) -> tuple[Bitsets, list[SearchNode], bool, float]:
     """The node's cuts are the last of the `known` landmarks. Also return the rows of all that were met."""
     archive = Archive.with_room(known, len(problem.cost))
     start = node._replace(number=0, cuts=np.arange(len(known) - len(node.cuts), len(known)))
-    left, complete, estimate = visit(problem, archive, known, start, log, quota, seed, at_root)
+    left, complete, estimate = visit(problem, archive, known, start, log, quota, seed, narrow, at_root)
     sets = archive.sets.T
     return (
         sets,

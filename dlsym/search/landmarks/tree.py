@@ -1,12 +1,15 @@
 """Refuting one budget by branch and cut.
 
-Workers explore the tree in pieces, each from one open node. The worker has the kernel check its
-piece, so that the main thread only links it to the proof.
+Workers explore the tree in pieces, each from one open node. They also have the kernel check the pieces, so
+that the main thread only links them to the proof. A piece is checked while the nodes that it leaves are
+explored, which keeps two cores busy even on a tree that is one long path.
 """
 
 import logging
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -32,7 +35,9 @@ _WORTH_SENDING, _REMOTE_QUOTA = SECOND // 10, SECOND // 4
 _SYMMETRIC_QUOTA = SECOND // 60  # Orbits are dropped only between pieces.
 _THREADS_SUFFICE = 2  # For more cores, checking in threads would make them wait for the interpreter's lock.
 _WORTH_A_PROCESS = 2 * SECOND
-_CHECKING_IS_FASTER = 7
+_CHECKING_IS_FASTER = 4
+_WORK_A_RULE, _LONGEST_QUOTA = 3000, SECOND // 3  # Starting a piece takes time for each rule.
+_WORTH_A_PIECE = 10_000  # Each step is checked on all the rules of its piece, so far fewer get their own.
 _MOST_KNOWN, _WORK_A_KNOWN_WORD = 3000, 4000
 
 _LOG = logging.getLogger("dlsym")
@@ -63,7 +68,7 @@ def _with_check(exploration: Callable[[], Explored], heading: Document, check: _
 class SearchTree:
     """`found` is a list within the budget for the pool's groups, once one is met.
 
-    The tree is `overgrown` if the disk has no room for more of its proof.
+    The tree is `overgrown` if the disk or the memory has no room for more of its proof.
     """
 
     def __init__(
@@ -78,6 +83,8 @@ class SearchTree:
         self._checkers: Delegated[Document, Checked] | None = None
         self._known = root.cuts[:0]  # The landmarks that the latest pieces have used.
         self._waiting: list[_Branch] = []
+        self._unchecked: deque[tuple[_Branch, Explored]] = deque()
+        self._exploring = self._unlinked = 0  # Pieces that this machine is exploring, or has yet to link.
         for name, (budget, taken, live) in proof.open.items():
             rules = np.concatenate([taken, live])
             node = root._replace(budget=budget, taken=len(taken), rules=rules, x=root.x[rules])
@@ -91,12 +98,17 @@ class SearchTree:
         """Until the tree is closed, or a list within its budget turns up here or elsewhere."""
         try:
             while self.proof.open and self._wanted:
-                if self._search.cluster is not None and self.work > _WORTH_SENDING:
-                    yield from self._grow_on(self._search.cluster)
-                elif self._waiting:
-                    branch = self._waiting.pop()
-                    run = self._locally_checked(branch, self._exploration(branch, self._search.long_quota))
-                    yield Task(run, partial(self._finish, branch))
+                cluster = self._search.cluster if self.work > _WORTH_SENDING else None
+                if self._unchecked:
+                    vital = self._vital()
+                    yield Task(vital(self._locally_checked(*self._unchecked.popleft())), vital(self._checked))
+                elif cluster is None and self._waiting:
+                    branch, self._exploring = self._waiting.pop(), self._exploring + 1
+                    least = min(_WORK_A_RULE * len(branch.node.rules), _LONGEST_QUOTA)
+                    run = self._exploration(branch, max(self._search.long_quota, least))
+                    yield Task(run, self._vital()(partial(self._explored, branch)))
+                elif cluster is not None and not (self._exploring or self._unlinked):
+                    yield from self._grow_on(cluster)
                 else:
                     yield None
         finally:
@@ -118,7 +130,8 @@ class SearchTree:
                 break
             for future, result in ready.items():
                 if self._search.settings.trust_workers:
-                    self._finish(sent.pop(future), result)
+                    del sent[future]
+                    self._finish(result)
                 else:
                     yield self._checking(sent.pop(future), result)
             yield report(SECOND // 100)
@@ -133,7 +146,7 @@ class SearchTree:
 
     def _checking(self, branch: _Branch, explored: Explored) -> Task:
         """Check on this machine what a worker of the cluster has explored."""
-        check = self._locally_checked(branch, lambda: explored)
+        check = self._locally_checked(branch, explored)
 
         def run() -> _Done | Exception:
             try:
@@ -143,7 +156,8 @@ class SearchTree:
 
         def finish(outcome: _Done | Exception) -> int:
             if isinstance(outcome, _Done):
-                return self._finish(branch, outcome) // _CHECKING_IS_FASTER
+                self._finish(outcome)
+                return explored.work // _CHECKING_IS_FASTER
             self._leave_cluster(outcome)
             self._waiting.append(branch)
             return 0
@@ -155,12 +169,14 @@ class SearchTree:
             _LOG.warning("the cluster failed, so the search goes on here: %r", error)
         self._search.cluster = None
 
-    def _locally_checked(self, branch: _Branch, exploration: Callable[[], Explored]) -> Callable[[], _Done]:
+    def _locally_checked(self, branch: _Branch, explored: Explored) -> Callable[[], _Done]:
         jobs = self._search.settings.jobs
         worth_processes = jobs > _THREADS_SUFFICE and self.work > jobs * _WORTH_A_PROCESS
         if self._checkers is None and worth_processes and (pools := processes(jobs)):
             self._checkers = Delegated(self._check_here, pools)
-        return partial(_with_check, exploration, self._heading(branch), self._checkers or self._check_here)
+        return partial(
+            _with_check, lambda: explored, self._heading(branch), self._checkers or self._check_here
+        )
 
     def _heading(self, branch: _Branch) -> Document:
         return {**self.proof.heading(branch.name), **branch.record}
@@ -170,25 +186,54 @@ class SearchTree:
 
     def _exploration(self, branch: _Branch, quota: int) -> Callable[[], Explored]:
         quota = min(quota, _SYMMETRIC_QUOTA) if branch.symmetric else quota
+        narrow = min(len(branch.node.rules) // 3, len(branch.node.rules) - _WORTH_A_PIECE)
         known = self._known[: quota // (_WORK_A_KNOWN_WORD * self._known.shape[1])]
-        return partial(explore, self._pool.problem, branch.node, quota, self._search.seed(), known)
+        return partial(explore, self._pool.problem, branch.node, quota, self._search.seed(), known, narrow)
 
-    def _finish(self, branch: _Branch, done: _Done) -> int:
-        (piece, left, complete, work), checked = done
+    @contextmanager
+    def _vital(self) -> Iterator[None]:
+        """Later pieces build on each one, so the tree cannot go on if one is lost."""
+        try:
+            yield
+        except Exception:
+            self.overgrown = True
+            raise
+
+    def _explored(self, branch: _Branch, explored: Explored) -> int:
+        """Results come in order, so this piece is linked before the check of any that follows from it."""
+        self._exploring, self._unlinked = self._exploring - 1, self._unlinked + 1
+        self._unchecked.append((branch, explored))
+        self._go_on_from(explored, len(self.proof.pieces) + self._unlinked)
+        return explored.work - explored.work // _CHECKING_IS_FASTER
+
+    def _checked(self, done: _Done) -> int:
+        self._unlinked -= 1
+        self._link(done)
+        return done.explored.work // _CHECKING_IS_FASTER
+
+    def _finish(self, done: _Done) -> None:
+        """A piece from the cluster may be faulty, so nothing follows from it before it is checked."""
+        self._link(done)
+        self._go_on_from(done.explored, len(self.proof.pieces))
+
+    def _go_on_from(self, explored: Explored, origin: int) -> None:
+        """`origin` is the piece's number in the proof."""
+        piece, left, complete, work = explored
         self.work += work
         if complete and self._wanted:
             self.found = self._pool.ordered(left[-1].rules[: left[-1].taken])
         elif self._wanted:
-            try:
-                self.proof.extend(piece, checked)
-            except OSError as error:
-                _LOG.warning("the proof of a higher bound is given up, as it cannot be kept: %s", error)
-                self.overgrown = True
-                return work
             known = np.concatenate([piece_sets(piece, self._pool.problem.everything), self._known])
             self._known = known[first_of_each(known)[:_MOST_KNOWN]]
-            origin = len(self.proof.pieces)
             self._waiting += [self._branch((origin, node.number), node) for node in left]
-            if not self.proof.open:
-                self._search.ledger.admit_landmarks(self.proof)
-        return work
+
+    def _link(self, done: _Done) -> None:
+        if done.explored.complete or not self._wanted:
+            return
+        try:
+            self.proof.extend(done.explored.piece, done.checked)
+        except OSError as error:
+            _LOG.warning("the proof of a higher bound is given up, as it cannot be kept: %s", error)
+            self.overgrown = True
+        if not self.proof.open:
+            self._search.ledger.admit_landmarks(self.proof)

@@ -24,7 +24,7 @@ from dlsym.search.simd.vectors import BLOCK, LANES
 
 MOST_LANDMARKS = 8192
 
-_NO_RULE, _CLOSED = -1, -2
+_NO_RULE = -1
 _ROUNDS = 6
 _LOOKAHEAD = 3.5  # Stop bounding when this many rounds like the last would not close the node.
 _WORTH_DROPPING = 0.55  # A bound that keeps more of the rules is not worth checking,
@@ -62,61 +62,45 @@ def visit(
     log: ProofLog,
     quota: int,
     seed: int,
+    narrow: int,
     at_root: bool,
 ) -> tuple[list[SearchNode], bool, float]:
-    """Do about `quota` work. Return the nodes left open, and whether the last one completes a list.
+    """Do about `quota` work. Return the nodes left open, or one that completes a list, and whether it does.
 
-    If `at_root`, only improve the relaxation, and also return an estimate of its bound. As two entry points,
-    they would each be compiled in full. The `known` landmarks get the first names.
+    The `known` landmarks get the first names. Nodes with fewer than `narrow` rules are left open. If
+    `at_root`, only improve the relaxation, and also return an estimate of its bound. That has no entry point
+    of its own, since each is compiled in full.
     """
     np.random.seed(seed)
     for i in range(len(known)):
         enter(archive, known[i])
-    stack, estimate = [start], 0.0
+    stack, aside = [start], [start][:0]  # numba needs the type of an empty list.
     # A piece goes on longer while its open nodes are deep, since those would make very short pieces.
-    while stack and log.counts[WORK] * 8 < quota * min(len(stack) + 1, 8) and has_space(archive):
-        node = stack[-1]
-        if not (at_root or (has_room(log, MOST_LANDMARKS) and has_lines(archive))):
+    while stack and log.counts[WORK] * 8 < quota * min(len(stack) + 1, 8):
+        if not (at_root or (has_room(log, MOST_LANDMARKS) and has_space(archive) and has_lines(archive))):
             break
+        node = stack.pop()
         sub = new_subproblem(problem, node.rules, node.taken)
         rest = np.empty(len(problem.everything), np.uint64)
         copy(problem.everything, rest)
         if not propagate(sub, rest, (node.taken + BLOCK - 1) // BLOCK):
-            return stack, True, estimate
-        stack.pop()
+            return [node], True, 0.0
+        if len(node.rules) < narrow:
+            aside.append(node)
+            continue
         relaxation, bound = _relaxed(problem, archive, node, sub, rest, at_root)
         log.counts[WORK] += bound.work
-        keep = np.empty(len(node.rules), np.bool_)
-        keep[:] = True
-        rule = _NO_RULE
-        if at_root:
-            estimate = node.budget - bound.slack / max(bound.price, 1)
-        elif bound.slack < 0:
-            note_bound(log, node.number, relaxation.names, relaxation.weight, bound.size, bound.price)
-            continue
-        else:
-            rule = _divide(problem, archive, node.number, relaxation, bound, log, keep)
-        if rule == _CLOSED:
-            continue
+        x, names, weight = relaxation.x[: len(node.rules)], relaxation.names, relaxation.weight
         node = SearchNode(
-            node.number,
-            node.budget,
-            node.taken,
-            node.rules,
-            relaxation.x,
-            relaxation.names[: bound.size],
-            relaxation.weight[: bound.size],
+            node.number, node.budget, node.taken, node.rules, x, names[: bound.size], weight[: bound.size]
         )
-        if rule == _NO_RULE:
-            stack.append(_successor(node, keep, node.number, _NO_RULE, node.budget))
-            continue
-        budget, within = node.budget - problem.cost[rule], np.empty(len(keep), np.bool_)
-        for j in range(node.taken, len(keep)):
-            within[j] = keep[j] and relaxation.cost[j] <= budget and node.rules[j] != rule
-            keep[j] = keep[j] and not _replaces(problem, rule, node.rules[j], rest)
-        stack.append(_successor(node, keep, node.number, _NO_RULE, node.budget))
-        stack.append(_successor(node, within, note_branch(log, node.number, rule), rule, budget))
-    return stack, False, estimate
+        if at_root:
+            return [node], False, node.budget - bound.slack / max(bound.price, 1)
+        if bound.slack < 0:
+            note_bound(log, node.number, names, weight, bound.size, bound.price)
+        else:
+            _divide(problem, archive, node, relaxation, bound, log, stack)
+    return stack + aside, False, 0.0
 
 
 @allocating
@@ -154,22 +138,22 @@ def _relaxed(
 def _divide(
     problem: Problem,
     archive: Archive,
-    node: int,
+    node: SearchNode,
     relaxation: Relaxation,
     bound: _Bound,
     log: ProofLog,
-    keep: Array,
-) -> int:
-    """Drop rules by their reduced costs. Return the rule to branch on, or none if so many go that the node
-    is better bounded again."""
+    stack: list[SearchNode],
+) -> None:
+    """Drop rules by their reduced costs. If many go, bound the node again, and otherwise branch."""
     sub, rest, names, weight, held, _, cost, loads = relaxation
+    keep = np.empty(len(node.rules), np.bool_)
     live, affordable = len(keep) - sub.taken, 0
     for j in range(sub.taken, len(keep)):
         keep[j] = bound.price * int(cost[j]) - int(loads[j]) <= bound.slack
         affordable += keep[j]
     dropping = affordable < _WORTH_DROPPING * live
     if dropping:
-        note_bound(log, node, names, weight, bound.size, bound.price)
+        note_bound(log, node.number, names, weight, bound.size, bound.price)
     useful, alive = 0, sub.admitted
     clear(alive)
     for j in range(sub.taken, len(keep)):
@@ -177,7 +161,8 @@ def _divide(
         useful += keep[j]
         alive[j >> 6] |= bit(j) * keep[j]
     if useful < _WORTH_REVISITING * live:
-        return _NO_RULE
+        stack.append(_successor(node, keep, node.number, _NO_RULE, node.budget))
+        return
     # A rule's scarcity is the sum of its shares in the weights of the landmarks that hold it.
     share, scarcity, empty = np.empty(bound.size, float32), np.empty(len(loads), np.int16), -1
     for i in range(bound.size):
@@ -186,10 +171,16 @@ def _divide(
         empty = empty if members else names[i]
     if useful == 0 or empty >= 0:  # A landmark without a live rule closes the node by itself.
         names[0], weight[0] = empty if useful else enter(archive, rest), 1
-        note_bound(log, node, names, weight, 1, 0)
-        return _CLOSED
+        note_bound(log, node.number, names, weight, 1, 0)
+        return
     compute_loads(held, share, bound.size, scarcity)
-    return _chosen(problem, relaxation, keep, scarcity)
+    rule = _chosen(problem, relaxation, keep, scarcity)
+    budget, within = node.budget - problem.cost[rule], np.empty(len(keep), np.bool_)
+    for j in range(node.taken, len(keep)):
+        within[j] = keep[j] and cost[j] <= budget and node.rules[j] != rule
+        keep[j] = keep[j] and not _replaces(problem, rule, node.rules[j], rest)
+    stack.append(_successor(node, keep, node.number, _NO_RULE, node.budget))
+    stack.append(_successor(node, within, note_branch(log, node.number, rule), rule, budget))
 
 
 @in_place
