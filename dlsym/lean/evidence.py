@@ -189,7 +189,7 @@ def _tree(pieces: Iterable[Document], symmetries: Symmetries, everything: Bitset
 
 
 def _bound(step: ProofStep, earlier_sets: int) -> ArrayLike:
-    weighted = np.column_stack([step.landmarks + earlier_sets, step.weights])
+    weighted = np.column_stack([step.landmarks + earlier_sets, step.weights])[step.weights > 0]
     return np.append([_BOUND, step.price, len(weighted)], weighted)
 
 

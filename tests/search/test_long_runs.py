@@ -54,23 +54,24 @@ def test_a_full_archive_changes_no_result(monkeypatch, optimum, limit, room):
     assert search().cost == optimum
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_a_piece_that_is_lost_for_lack_of_memory_ends_only_its_tree(monkeypatch, optimum, jobs):
-    check, calls, later, deadline = tree.check_piece, count(), [], Deadline()
+@pytest.mark.parametrize(("jobs", "step"), [(1, "check_piece"), (2, "check_piece"), (2, "explore")])
+def test_a_piece_that_is_lost_for_lack_of_memory_ends_only_its_tree(monkeypatch, optimum, jobs, step):
+    original, calls, later, deadline = getattr(tree, step), count(), [], Deadline()
 
-    def check_or_fail(*arguments):
+    def fail_once(*arguments):
         if next(calls) == 12:
             later.extend(range(200))
             raise MemoryError
-        return check(*arguments)
+        return original(*arguments)
 
     def stop_a_while_later(_):
         if later and later.pop() == 0:
             deadline.interrupt()
 
     monkeypatch.setattr(Search, "quota", SECOND // 3000)
-    monkeypatch.setattr(tree, "check_piece", check_or_fail)
+    monkeypatch.setattr(tree, step, fail_once)
     outcome = search(jobs=jobs, deadline=deadline, listener=stop_a_while_later)
+    assert deadline.interrupted, "the heuristics went on"
     assert outcome.out_of_memory and outcome.lower_bound <= optimum <= outcome.cost
 
 

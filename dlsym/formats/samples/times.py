@@ -45,6 +45,8 @@ def guessed_scale(reader: ColumnReader) -> Scale | None:
         return typed[0][0]
     if not any(map(_scale_in, reader.present[:_PROBED])):
         return None
+    if all(map(_is_season, reader.present)):
+        return None
     scales = {text: _scale_in(text) for text in reader.present}
     counts = Counter(scales.values())
     if stray := counts.pop(None, 0):
@@ -79,6 +81,11 @@ def separators(reader: ColumnReader) -> str:
         return ""
     found = (_SEPARATOR.match(value.strip()) for value in reader.values if isinstance(value, str))
     return "".join(sorted({match[1] for match in found if match}))
+
+
+def _is_season(text: str) -> bool:
+    """Such as 2010-11, for the school year that ends in 2011."""
+    return bool(MONTH.fullmatch(text)) and int(text[5:]) == (int(text[:4]) + 1) % 100
 
 
 def _scale_in(text: str) -> Scale | None:

@@ -20,6 +20,7 @@ greater cost on the groups that the taken rules leave: a completion could swap a
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -35,8 +36,8 @@ from dlsym.kernel.refusal import require
 BOUND = -1
 MAX_WEIGHT = 2**31 - 1  # For the price, and for the weights of one step together. No sum can then overflow.
 MAX_CELLS = 2**32  # Bits of memory: for a piece's landmarks, for one step, and for the open nodes.
-
-_TOGETHER, _STRIP = 24, 8
+_STEPS_AT_ONCE, _LOADS_AT_ONCE = 24, 2**22  # Loads are found for several steps in one matrix product,
+_STRIP = 512  # and for this many rules at a time, which then fit in the processor's cache.
 
 Integers = NDArray[np.int64]
 Positions = NDArray[np.int32]
@@ -87,8 +88,9 @@ class Piece:
         self.start = node._replace(taken=taken, live=live)
         self.good, self.bad, self.cost = rules.good[self.ids], rules.bad[self.ids], rules.cost[self.ids]
         self.everything = pack(np.ones(len(rules.groups), bool))
+        # A rule's merits are its good groups, and then the groups that are not bad for it.
         self._merits = np.hstack([self.good, ~self.bad]).T.copy()
-        self._rests: dict[bytes, Bitsets] = {}
+        self._rest = lru_cache(64)(partial(_rest, self.good, self.bad, self.everything))
         sets = piece_sets(document, self.everything)
         for outside in pack(~rules.groups.allowed.T):
             require((sets & outside).any(axis=1).all(), "all the rows of a landmark allow one label")
@@ -97,8 +99,9 @@ class Piece:
 
     def each_load(self, steps: Sequence[ProofStep]) -> Iterator[Integers]:
         """For each step, the loads of all rules. Neighbouring steps share most of their landmarks."""
-        for first in range(0, len(steps), _TOGETHER):
-            yield from self._loads(steps[first : first + _TOGETHER])
+        together = min(_STEPS_AT_ONCE, 1 + _LOADS_AT_ONCE // (1 + len(self.ids)))
+        for first in range(0, len(steps), together):
+            yield from self._loads(steps[first : first + together])
 
     def _loads(self, steps: Sequence[ProofStep]) -> Integers:
         weights = np.concatenate([step.weights for step in steps])
@@ -106,7 +109,7 @@ class Piece:
         require(weights.max(initial=0) <= MAX_WEIGHT, "a weight or a price could overflow")
         named = np.concatenate([step.landmarks for step in steps])
         used = np.flatnonzero(np.bincount(named))
-        afford(64 * len(used) * (len(steps) + 64 * _STRIP))
+        afford(64 * len(used) * (len(steps) + min(_STRIP, len(self.ids))))
         column = np.zeros(len(self.landmarks), np.intp)
         column[used] = np.arange(len(used))
         row = np.repeat(np.arange(len(steps)), [len(step.weights) for step in steps])
@@ -116,22 +119,17 @@ class Piece:
         require(heaviest <= MAX_WEIGHT, "a weight or a price could overflow")
         exact = np.float32 if heaviest <= 2**24 else np.float64  # Every partial sum is a whole number there.
         table, holds = table.astype(exact), self.landmarks[used]
-        loads = np.empty((len(steps), 64 * holds.shape[1]), exact)
-        for word in range(0, holds.shape[1], _STRIP):  # A strip of the rules fits in the processor's cache.
-            strip = holds[:, word : word + _STRIP]
-            np.matmul(
-                table,
-                unpack(strip, 64 * strip.shape[1]).astype(exact),
-                out=loads[:, 64 * word : 64 * (word + _STRIP)],
-            )
-        return loads[:, : len(self.ids)].astype(np.int64)
+        loads = np.empty((len(steps), len(self.ids)), exact)
+        for first in range(0, len(self.ids), _STRIP):
+            strip = loads[:, first : first + _STRIP]
+            held = unpack(holds[:, first // 64 : (first + _STRIP) // 64], strip.shape[1])
+            np.matmul(table, held.astype(exact), out=strip)
+        return loads.astype(np.int64)
 
     def bound(self, node: Node, step: ProofStep, load: Integers) -> Node | None:
         require(step.price >= 0, "a weight or a price is negative")
         require(step.price <= MAX_WEIGHT, "a weight or a price could overflow")
-        require(
-            not np.count_nonzero(load.take(node.taken)), "a taken rule is applicable on a landmark's rows"
-        )
+        require(not load.take(node.taken).any(), "a taken rule is applicable on a landmark's rows")
         reduced = (step.price * self.cost - load).take(node.live)
         slack = step.price * node.budget - int(np.minimum(reduced, 0).sum()) - int(step.weights.sum())
         return None if slack < 0 else Node(node.budget, node.taken, node.live[reduced <= slack])
@@ -141,26 +139,13 @@ class Piece:
         others = self.ids.take(node.live) != rule_id
         found = node.live[~others]
         require(found.size, "a branch takes a rule that is not live")
-        rule, rest, cost = found[0], self._rest(node.taken), self.cost.take(node.live)
-        # Another rule is spared if it has a good group that this one lacks, or lacks one of its bad groups.
-        beyond = (self._merits & (rest & ~self._merits[:, rule])[:, None]).any(axis=0)
+        rule, rest, cost = found[0], self._rest(tuple(node.taken.tolist())), self.cost.take(node.live)
+        lacking = np.concatenate([rest, rest]) & ~self._merits[:, rule]
+        beyond = (self._merits & lacking[:, None]).any(axis=0)  # The rules that this one does not dominate.
         spared = beyond.take(node.live) | (cost < self.cost[rule])
         budget = node.budget - int(self.cost[rule])
         taking = Node(budget, np.concatenate([node.taken, found[:1]]), node.live[(cost <= budget) & others])
         return Node(node.budget, node.taken, node.live[spared]), taking
-
-    def _rest(self, taken: Positions) -> Bitsets:
-        """What Rivest's learner leaves when it has only the taken rules, twice over."""
-        if (key := taken.tobytes()) not in self._rests:
-            rules = [(_integer(self.good[rule]), _integer(self.bad[rule])) for rule in taken.tolist()]
-            rest, before = _integer(self.everything), None
-            while rest != before:
-                before = rest
-                for good, bad in rules:
-                    if not bad & rest:
-                        rest &= ~good
-            self._rests[key] = np.frombuffer(2 * rest.to_bytes(self.everything.nbytes), np.uint64)
-        return self._rests[key]
 
     def _applicable(self, sets: Bitsets, groups: int) -> Bitsets:
         """For each set of groups, the set of the rules that are applicable on it."""
@@ -179,6 +164,18 @@ class Piece:
             touched = np.bitwise_or.reduce(incidence.take(members[places], axis=0))
             applicable[batch] = touched[:, 0] & ~touched[:, 1]
         return applicable
+
+
+def _rest(good: Bitsets, bad: Bitsets, everything: Bitsets, taken: tuple[int, ...]) -> Bitsets:
+    """What Rivest's learner leaves when it has only the taken rules."""
+    rules = [(_integer(good[rule]), _integer(bad[rule])) for rule in taken]
+    rest, before = _integer(everything), None
+    while rest != before:
+        before = rest
+        for its_good, its_bad in rules:
+            if not its_bad & rest:
+                rest &= ~its_good
+    return np.frombuffer(rest.to_bytes(everything.nbytes), np.uint64)
 
 
 def _integer(bitset: Bitsets) -> int:

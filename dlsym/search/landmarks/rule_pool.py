@@ -110,8 +110,10 @@ class RulePools:
     def whole_when_due(self) -> Steps[RulePool | None]:
         """For finding lists. A large pool must wait, so that an easy table or a proof in reach does not."""
         search = self._search
-        for limit, due in (CHEAP, 0), (AFFORDABLE, SECOND // 2), (MAX_WORDS, 2 * SECOND):
-            while self._whole is None and (search.work < due or (limit == MAX_WORDS and search.within_reach)):
+        for limit, due, if_within_reach in (CHEAP, 0, 0), (AFFORDABLE, 0.5, 0.5), (MAX_WORDS, 2, 30):
+            while self._whole is None and search.work < SECOND * (
+                if_within_reach if search.within_reach else due
+            ):
                 yield None
             self.whole(limit)
         return self._whole

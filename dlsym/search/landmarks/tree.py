@@ -96,17 +96,17 @@ class SearchTree:
 
     def grow(self) -> Steps[None]:
         """Until the tree is closed, or a list within its budget turns up here or elsewhere."""
+        vital = self._vital()
         try:
             while self.proof.open and self._wanted:
                 cluster = self._search.cluster if self.work > _WORTH_SENDING else None
                 if self._unchecked:
-                    vital = self._vital()
                     yield Task(vital(self._locally_checked(*self._unchecked.popleft())), vital(self._checked))
                 elif cluster is None and self._waiting:
                     branch, self._exploring = self._waiting.pop(), self._exploring + 1
                     least = min(_WORK_A_RULE * len(branch.node.rules), _LONGEST_QUOTA)
                     run = self._exploration(branch, max(self._search.long_quota, least))
-                    yield Task(run, self._vital()(partial(self._explored, branch)))
+                    yield Task(vital(run), vital(partial(self._explored, branch)))
                 elif cluster is not None and not (self._exploring or self._unlinked):
                     yield from self._grow_on(cluster)
                 else:

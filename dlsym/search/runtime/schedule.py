@@ -53,7 +53,6 @@ class Strategy:
     def charge(self, work: int) -> None:
         self._last_charge = work / self.share()
         self.virtual_time += self._last_charge
-        self.under_way -= 1
 
     @property
     def deferring(self) -> bool:
@@ -153,6 +152,7 @@ def interleave(
                 idle += 1
             elif wait([pending[0][2]], timeout=0.05).done:
                 strategy, task, future = pending.popleft()
+                strategy.under_way -= 1
                 work = task.finish(future.result())
                 strategy.charge(work)
                 budget.charge(work)

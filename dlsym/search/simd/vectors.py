@@ -118,13 +118,8 @@ def _exceeds(builder: Any, a: Any, b: Any) -> Any:
 
 
 def _total(builder: Any, vector: Any) -> Any:
-    if _is_float(vector):
-        zero = ir.FloatType()(0)
-        return _call(builder, "llvm.vector.reduce.fadd.v16f32", zero.type, zero, vector, fastmath=("fast",))
-    pairs = builder.bitcast(vector, ir.VectorType(_I32, LANES))
-    sixteen = pairs.type([16] * LANES)
-    sums = builder.add(builder.ashr(pairs, sixteen), builder.ashr(builder.shl(pairs, sixteen), sixteen))
-    return builder.sitofp(_call(builder, "llvm.vector.reduce.add.v16i32", _I32, sums), ir.FloatType())
+    zero = ir.FloatType()(0)
+    return _call(builder, "llvm.vector.reduce.fadd.v16f32", zero.type, zero, vector, fastmath=("fast",))
 
 
 def _arithmetic(name: str) -> Callable[..., Any]:
@@ -189,7 +184,7 @@ exceeds = _instruction(_same, _exceeds, 2)
 maximum = _instruction(_same, lambda builder, a, b: builder.select(_greater(builder, a, b), a, b), 2)
 minimum = _instruction(_same, lambda builder, a, b: builder.select(_greater(builder, a, b), b, a), 2)
 total = _instruction(lambda _: types.float32, _total, 1)
-"""The sum of the lanes, as a float."""
+"""The sum of the floats."""
 nonzero_words = _instruction(lambda _: types.int64, _nonzero_words, 1)
 """The words that are not 0, as bits."""
 word = _instruction(lambda *_: types.uint64, lambda builder, vector, i: builder.extract_element(vector, i), 2)

@@ -76,6 +76,12 @@ def test_unclear_dates_are_refused(cells, cause):
     assert read(cells, categorical="v") == list(map(repr, cells))
 
 
+@pytest.mark.parametrize("years", [range(2005, 2012), range(1999, 2013)])
+def test_seasons_are_not_months(years):
+    seasons = [f"{year}-{(year + 1) % 100:02}" for year in years]
+    assert read(seasons) == list(map(repr, seasons))
+
+
 def test_the_hour_that_repeats_when_clocks_go_back_is_two_hours():
     instants = ["2024-10-27T00:30:00Z", "2024-10-27T01:30:00Z"]
     local = pd.Series(pd.to_datetime(instants)).dt.tz_convert("Europe/Paris")

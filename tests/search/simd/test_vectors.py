@@ -115,8 +115,8 @@ def test_word():
 
 @pytest.mark.parametrize(
     ("operation", "argument", "expected"),
-    [(vectors.total, X, X.sum()), (vectors.total, S, S.sum()), (vectors.nonzero_words, A, bits(A != 0))],
-    ids=["total of floats", "total of shorts", "nonzero_words"],
+    [(vectors.total, X, X.sum()), (vectors.nonzero_words, A, bits(A != 0))],
+    ids=["total", "nonzero_words"],
 )
 def test_a_reduction(operation, argument, expected):
     assert njit(lambda a: operation(load(a, (0,))))(argument) == expected

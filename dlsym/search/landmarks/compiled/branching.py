@@ -77,7 +77,7 @@ def visit(
     stack, aside = [start], [start][:0]  # numba needs the type of an empty list.
     # A piece goes on longer while its open nodes are deep, since those would make very short pieces.
     while stack and log.counts[WORK] * 8 < quota * min(len(stack) + 1, 8):
-        if not (at_root or (has_room(log, MOST_LANDMARKS) and has_space(archive) and has_lines(archive))):
+        if not (at_root or (has_room(log, MOST_LANDMARKS + 1) and has_space(archive) and has_lines(archive))):
             break
         node = stack.pop()
         sub = new_subproblem(problem, node.rules, node.taken)

@@ -17,7 +17,7 @@ from dlsym.search.simd.vectors import LANES, SHORTS, floats, load, maximum, mini
 
 GRAIN = 2048  # The integer weight that stands for the cost of a typical rule.
 LARGEST = 2**15 - 1
-ONE = 8192  # x and z are 16-bit integers in this unit, so that a vector holds twice as many.
+UNIT = 8192  # x and z are 16-bit integers in this unit, so that a vector holds twice as many.
 RHO = 2.7
 
 _NEARLY_ACTIVE = -0.05  # A rule with a higher z slows the steps of its landmarks,
@@ -52,16 +52,16 @@ def ascend(state: Multipliers, start: int, stop: int, sweeps: int) -> None:
     for _ in range(sweeps):
         for batch in range(start // BATCH, (stop + BATCH - 1) // BATCH):
             first = BATCH * batch
-            covered = floats(batch_sums(held, first, z)) * splat(float32(1 / ONE))
+            covered = floats(batch_sums(held, first, z)) * splat(float32(1 / UNIT))
             step = minimum((splat(float32(1)) - covered) * load(pace, (LANES * batch,)), splat(longest))
             before = load(weight, (first,))
             after = minimum(maximum(before + step, splat(float32(0))), splat(float32(LARGEST / GRAIN)))
             store(mass, (first,), covered)
             store(weight, (first,), after)
-            store(amounts, (0,), shorts((after - before) * splat(float32(RHO * ONE))))
+            store(amounts, (0,), shorts((after - before) * splat(float32(RHO * UNIT))))
             add_batch(held, first, amounts, z, z)
         for j in range(0, len(z), SHORTS):
-            moved = minimum(maximum(load(z, (j,)), splat(int16(0))), splat(int16(ONE)))
+            moved = minimum(maximum(load(z, (j,)), splat(int16(0))), splat(int16(UNIT)))
             store(z, (j,), load(z, (j,)) + (moved - load(x, (j,))))
             store(x, (j,), moved)
 
@@ -74,7 +74,7 @@ def _set_paces(state: Multipliers, start: int, stop: int) -> None:
         clear(held[i])
     store(weight, (stop,), splat(float32(0)))
     for j in range(len(z)):
-        active[j] = int16(1) if z[j] > int16(_NEARLY_ACTIVE * ONE) else int16(-BATCH)
+        active[j] = int16(1) if z[j] > int16(_NEARLY_ACTIVE * UNIT) else int16(-BATCH)
     store(amounts, (0,), splat(int16(1)))
     for batch in range(start // BATCH, (stop + BATCH - 1) // BATCH):
         add_batch(held, BATCH * batch, amounts, active, crowding)

@@ -21,9 +21,9 @@ class ProofLog(NamedTuple):
 
 
 @in_place
-def has_room(log: ProofLog, landmarks: int) -> bool:
-    """For one more bound and one more branch."""
-    return bool(log.counts[STEPS] + 2 <= len(log.steps) and log.counts[TERMS] + landmarks <= len(log.terms))
+def has_room(log: ProofLog, terms: int) -> bool:
+    """For two more steps, with that many terms."""
+    return bool(log.counts[STEPS] + 2 <= len(log.steps) and log.counts[TERMS] + terms <= len(log.terms))
 
 
 @in_place

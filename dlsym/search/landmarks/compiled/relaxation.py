@@ -13,7 +13,7 @@ import numpy as np
 from numpy import float32, int16
 
 from dlsym.search.landmarks.compiled.archive import Archive, enter, find_held, has_space, masses
-from dlsym.search.landmarks.compiled.multipliers import GRAIN, LARGEST, ONE, RHO, Multipliers, ascend
+from dlsym.search.landmarks.compiled.multipliers import GRAIN, LARGEST, UNIT, RHO, Multipliers, ascend
 from dlsym.search.landmarks.compiled.products import combine_rows
 from dlsym.search.landmarks.compiled.separation import Problem, Subproblem, new_subproblem, separate
 from dlsym.search.runtime.jit import allocating, in_place
@@ -147,10 +147,10 @@ def improve(
 
     rules, near_x, z = np.empty(width, np.int32), np.empty(lanes, int16), np.empty(lanes, int16)
     for k in range(lanes):
-        near_x[k], z[k] = 0, -ONE
+        near_x[k], z[k] = 0, -UNIT
     for k in range(width):
-        rules[k], near_x[k] = sub.rules[order[k]], x[order[k]] * ONE
-        z[k] = min(max(int(keys[order[k]] * ONE), -LARGEST), LARGEST)
+        rules[k], near_x[k] = sub.rules[order[k]], x[order[k]] * UNIT
+        z[k] = min(max(int(keys[order[k]] * UNIT), -LARGEST), LARGEST)
     near = new_subproblem(problem, rules, taken)
     near_held, mass = np.empty((len(weight), len(near.ready)), np.uint64), np.empty(len(weight), float32)
     longest = float32(_LONGEST_STEP / RHO * (width / count) ** 0.3)  # Long steps overload the rules left out.
@@ -175,7 +175,7 @@ def improve(
         _rank(keys[:width], taken, turn)
         _starting_rows(archive.sets, names, weight, size, rest, rows)
         if has_space(archive) and separate(
-            near, turn[taken:], near_x, _MISSED * ONE, rows, trial, near_held[size]
+            near, turn[taken:], near_x, _MISSED * UNIT, rows, trial, near_held[size]
         ):
             names[size], weight[size] = enter(archive, rows), 0
             size += 1
@@ -184,7 +184,7 @@ def improve(
 
     clear(x)
     for k in range(taken, width):
-        x[order[k]] = near_x[k] / ONE
+        x[order[k]] = near_x[k] / UNIT
     work = size * (width + count // 12) + tries * width * (12 + 4 * len(rest)) + 4 * count * len(rest)
     find_held(archive, sub.incidence, names, inherited, size, held)
     for i in range(size - 1, -1, -1):
@@ -201,10 +201,10 @@ def _recall(mass: Array, names: Array, size: int) -> int:
             mass[names[i]] = LARGEST
     missed, keys, found = np.empty(_CANDIDATES, np.int32), np.empty(_CANDIDATES, float32), 0
     for first in range((len(mass) - 1) // SHORTS * SHORTS, -1, -SHORTS):
-        bits = at_most(load(mass, (first,)), splat(int16(_RECALLED * ONE)))
+        bits = at_most(load(mass, (first,)), splat(int16(_RECALLED * UNIT)))
         while bits and found < _CANDIDATES:
             name = first + lowest_bit(bits)
-            missed[found], keys[found] = name, 1 - mass[min(name, len(mass) - 1)] / ONE
+            missed[found], keys[found] = name, 1 - mass[min(name, len(mass) - 1)] / UNIT
             found += name < len(mass)
             bits = without_lowest(bits)
     order = np.empty(found, np.int32)
@@ -226,7 +226,7 @@ def _shuffle(x: Array, z: Array, keys: Array) -> None:
         noise = float32(np.int32(mixed >> np.uint32(1))) * float32(2.0**-31)
         if_used = float32(x[j]) * noise * (float32(0.25) + float32(0.75) * noise)
         if_unused = float32(z[j]) * (float32(1) + float32(2) * noise)
-        keys[j] = (if_used if x[j] > 0 else if_unused) * float32(1 / ONE)
+        keys[j] = (if_used if x[j] > 0 else if_unused) * float32(1 / UNIT)
 
 
 @in_place
