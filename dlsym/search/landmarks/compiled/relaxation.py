@@ -32,7 +32,7 @@ from dlsym.search.simd.vectors import (
 )
 
 _SWEEPS_BEFORE, _SWEEPS_AFTER = 4, 9  # Before and after looking for landmarks.
-_LONGEST_STEP = 0.05
+_LONGEST_STEP, _LONGEST_AT_ROOT = 0.05, 0.025  # A large relaxation that starts from nothing would oscillate.
 _STALE = 1.35  # The root keeps a weightless landmark with less Σx than this. A node leaves it to the archive.
 _RECALLED = 0.88  # One with less Σx than this comes back from there,
 _MISSED = 0.95  # and separation looks for one with less than this.
@@ -153,7 +153,8 @@ def improve(
         z[k] = min(max(int(keys[order[k]] * UNIT), -LARGEST), LARGEST)
     near = new_subproblem(problem, rules, taken)
     near_held, mass = np.empty((len(weight), len(near.ready)), np.uint64), np.empty(len(weight), float32)
-    longest = float32(_LONGEST_STEP / RHO * (width / count) ** 0.3)  # Long steps overload the rules left out.
+    # Long steps overload the rules left out.
+    longest = float32((_LONGEST_AT_ROOT if at_root else _LONGEST_STEP) / RHO * (width / count) ** 0.3)
     pace, amounts = np.empty(2 * len(weight), float32), np.empty(SHORTS, int16)
     active, crowding = np.empty(lanes, int16), np.empty(lanes, int16)
     state = Multipliers(near_held, weight, mass, pace, near_x, z, longest, amounts, active, crowding)
