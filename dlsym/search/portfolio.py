@@ -50,8 +50,8 @@ def _for_exact(search: ExactSearch) -> list[Strategy]:
         closing = search.tree is not None and search.tree.budget == search.cost - 1
         fraction = float(np.interp(len(search.best), [15, 50], [if_short, if_long]))
         if numeric and search.cost <= FEW_RULES:  # The bound lags here, however good the list is.
-            gap, closing = 0.0, True
-        return fraction * min(1.5, max(0.08 if closing else 0.8, 14 * gap**2, 0.7 * recent))
+            closing = True
+        return fraction * min(1.5, max(0.08 if closing else max(0.8, 14 * gap**2), 0.7 * recent))
 
     def prove() -> Steps[None]:
         """Landmarks are faster wherever the rules can be enumerated, so SAT starts only when they give up."""

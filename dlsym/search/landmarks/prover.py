@@ -119,10 +119,14 @@ def _deepen(
     search: ExactSearch, root: RootRelaxation, unfinished: LandmarkProof | None
 ) -> Steps[DecisionList | None]:
     """Refute ever larger budgets. Return a list that fits only the part, if one stands in the way."""
-    stride, last = 1, 0
+    stride, last, growth = 1, 0, 10.0  # The work grows by about this factor with each unit of budget.
     while not search.solved:
         refuted = search.ledger.lower_bound - 1
-        budget = search.cost - 1 if refuted + 2 * stride >= search.cost else refuted + stride
+        left = search.cost - 1 - refuted
+        # The last tree but one is skipped, if the last may well be finished and the list has long stood.
+        room = 4 * search.budget.remaining
+        skipping = left == 2 * stride and last * growth**left < room and 2 * search.improved_at < search.work
+        budget = refuted + (left if left < 2 * stride or skipping else stride)
         tree = root.tree(unfinished or LandmarkProof(root.rules, budget, root.orbits.symmetries))
         search.tree, unfinished, budget = tree.proof, None, tree.proof.budget
         yield from tree.grow()
@@ -132,7 +136,7 @@ def _deepen(
             return tree.found
         if not tree.proof.open:
             if last:
-                pace = math.log(max(tree.work / last, 1.01)) / max(1, budget - refuted)
-                stride = max(1, min(2 * stride, round(math.log(_GROWTH) / pace)))
+                growth = max(tree.work / last, 1.01) ** (1 / max(1, budget - refuted))
+                stride = max(1, min(2 * stride, round(math.log(_GROWTH, growth))))
             last = tree.work
     return None

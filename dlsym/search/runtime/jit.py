@@ -10,6 +10,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
+from llvmlite import binding
 from numba import njit, types
 from numba.core import caching, codegen, compiler, registry, serialize
 
@@ -57,14 +58,18 @@ class _Flags(compiler.Flags):  # type: ignore[misc]
 
 
 class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """numba runs its highest level of optimisation twice, which takes long and gains these loops nothing."""
+    """Each function is only tidied, and the whole is optimised once. More would only take longer."""
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
         for function in module.functions:
             if not function.is_declaration:
-                passes, builder = self._codegen._function_pass_manager(opt=1)
-                passes.run(function, builder)
+                passes = binding.create_new_function_pass_manager()
+                passes.add_sroa_pass()
+                passes.add_instruction_combine_pass()
+                passes.add_simplify_cfg_pass()
+                passes.add_refprune_pass()
+                passes.run(function, self._codegen._pass_builder(opt=1))
 
     def _optimize_final_module(self) -> None:
         passes, builder = self._codegen._module_pass_manager(opt=2)

@@ -26,7 +26,7 @@ MOST_LANDMARKS = 8192
 
 _NO_RULE = -1
 _ROUNDS = 6
-_LOOKAHEAD = 3.5  # Stop bounding when this many rounds like the last would not close the node.
+_LOOKAHEAD = 4.0  # Stop bounding when this many rounds like the last would not close the node.
 _WORTH_DROPPING = 0.55  # A bound that keeps more of the rules is not worth checking,
 _WORTH_REVISITING = 0.3  # and one that keeps fewer makes it cheap to bound again.
 

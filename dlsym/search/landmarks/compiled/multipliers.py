@@ -18,11 +18,10 @@ from dlsym.search.simd.vectors import LANES, SHORTS, floats, load, maximum, mini
 GRAIN = 2048  # The integer weight that stands for the cost of a typical rule.
 LARGEST = 2**15 - 1
 UNIT = 8192  # x and z are 16-bit integers in this unit, so that a vector holds twice as many.
-RHO = 2.7
 
 _NEARLY_ACTIVE = -0.05  # A rule with a higher z slows the steps of its landmarks,
 _SLOWING = 0.3  # by this much, and as much again for each landmark of the batch that holds it.
-_DAMPING = 8.5
+_DAMPING = 7.0
 
 
 class Multipliers(NamedTuple):
@@ -45,10 +44,10 @@ class Multipliers(NamedTuple):
 
 
 @in_place
-def ascend(state: Multipliers, start: int, stop: int, sweeps: int) -> None:
+def ascend(state: Multipliers, start: int, stop: int, sweeps: int, rho: float) -> None:
     """Sweep over the batches of the landmarks from `start` to `stop`, which is the last."""
     held, weight, mass, pace, x, z, longest, amounts, _, _ = state
-    _set_paces(state, start, stop)
+    _set_paces(state, start, stop, rho)
     for _ in range(sweeps):
         for batch in range(start // BATCH, (stop + BATCH - 1) // BATCH):
             first = BATCH * batch
@@ -58,7 +57,7 @@ def ascend(state: Multipliers, start: int, stop: int, sweeps: int) -> None:
             after = minimum(maximum(before + step, splat(float32(0))), splat(float32(LARGEST / GRAIN)))
             store(mass, (first,), covered)
             store(weight, (first,), after)
-            store(amounts, (0,), shorts((after - before) * splat(float32(RHO * UNIT))))
+            store(amounts, (0,), shorts((after - before) * splat(float32(rho * UNIT))))
             add_batch(held, first, amounts, z, z)
         for j in range(0, len(z), SHORTS):
             moved = minimum(maximum(load(z, (j,)), splat(int16(0))), splat(int16(UNIT)))
@@ -67,7 +66,7 @@ def ascend(state: Multipliers, start: int, stop: int, sweeps: int) -> None:
 
 
 @in_place
-def _set_paces(state: Multipliers, start: int, stop: int) -> None:
+def _set_paces(state: Multipliers, start: int, stop: int, rho: float) -> None:
     """For damped Newton steps. Each batch has a vector of paces, which are 0 past its landmarks."""
     held, weight, _, pace, _, z, _, amounts, active, crowding = state
     for i in range(stop, stop + BATCH):
@@ -79,5 +78,5 @@ def _set_paces(state: Multipliers, start: int, stop: int) -> None:
     for batch in range(start // BATCH, (stop + BATCH - 1) // BATCH):
         add_batch(held, BATCH * batch, amounts, active, crowding)
         slope = floats(batch_sums(held, BATCH * batch, crowding)) * splat(float32(_SLOWING))
-        store(pace, (LANES * batch,), splat(float32(1 / RHO)) / (slope + splat(float32(_DAMPING))))
+        store(pace, (LANES * batch,), splat(float32(1 / rho)) / (slope + splat(float32(_DAMPING))))
         store(pace, (LANES * batch + min(BATCH, stop - BATCH * batch),), splat(float32(0)))

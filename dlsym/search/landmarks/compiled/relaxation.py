@@ -13,7 +13,7 @@ import numpy as np
 from numpy import float32, int16
 
 from dlsym.search.landmarks.compiled.archive import Archive, enter, find_held, has_space, masses
-from dlsym.search.landmarks.compiled.multipliers import GRAIN, LARGEST, UNIT, RHO, Multipliers, ascend
+from dlsym.search.landmarks.compiled.multipliers import GRAIN, LARGEST, UNIT, Multipliers, ascend
 from dlsym.search.landmarks.compiled.products import combine_rows
 from dlsym.search.landmarks.compiled.separation import Problem, Subproblem, new_subproblem, separate
 from dlsym.search.runtime.jit import allocating, in_place
@@ -31,8 +31,10 @@ from dlsym.search.simd.vectors import (
     without_lowest,
 )
 
-_SWEEPS_BEFORE, _SWEEPS_AFTER = 4, 9  # Before and after looking for landmarks.
-_LONGEST_STEP, _LONGEST_AT_ROOT = 0.05, 0.025  # A large relaxation that starts from nothing would oscillate.
+_RHO = 2.2
+_STIFFER = 6
+_SWEEPS_BEFORE, _SWEEPS_AFTER, _SWEEPS_STIFF = 4, 8, 4  # Before and after looking for landmarks.
+_LONGEST_STEP, _LONGEST_AT_ROOT = 0.05, 0.02  # A large relaxation that starts from nothing would oscillate.
 _STALE = 1.35  # The root keeps a weightless landmark with less Σx than this. A node leaves it to the archive.
 _RECALLED = 0.88  # One with less Σx than this comes back from there,
 _MISSED = 0.95  # and separation looks for one with less than this.
@@ -135,7 +137,7 @@ def improve(
     keys, order = np.empty(count, float32), np.empty(count, np.int32)
     used = overloaded = 0
     for j in range(count):
-        keys[j] = x[j] + float32(RHO / GRAIN) * loads[j] - float32(RHO / problem.unit) * cost[j]
+        keys[j] = x[j] + float32(_RHO / GRAIN) * loads[j] - float32(_RHO / problem.unit) * cost[j]
         used += x[j] > 0
         overloaded += keys[j] > 0
     _rank(keys, taken, order)
@@ -154,12 +156,12 @@ def improve(
     near = new_subproblem(problem, rules, taken)
     near_held, mass = np.empty((len(weight), len(near.ready)), np.uint64), np.empty(len(weight), float32)
     # Long steps overload the rules left out.
-    longest = float32((_LONGEST_AT_ROOT if at_root else _LONGEST_STEP) / RHO * (width / count) ** 0.3)
+    longest = float32((_LONGEST_AT_ROOT if at_root else _LONGEST_STEP) / _RHO * (width / count) ** 0.3)
     pace, amounts = np.empty(2 * len(weight), float32), np.empty(SHORTS, int16)
     active, crowding = np.empty(lanes, int16), np.empty(lanes, int16)
     state = Multipliers(near_held, weight, mass, pace, near_x, z, longest, amounts, active, crowding)
     find_held(archive, near.incidence, names, 0, size, near_held)
-    ascend(state, 0, size, _SWEEPS_BEFORE)
+    ascend(state, 0, size, _SWEEPS_BEFORE, _RHO)
 
     near_x[:taken] = LARGEST  # A landmark that holds a taken rule is met.
     size += _recall(masses(archive, problem.good, problem.bad, rules, near_x), names, size)
@@ -167,7 +169,7 @@ def improve(
     weight[inherited:size] = 0
     find_held(archive, near.incidence, names, inherited, size, near_held)
     size = without_met_cuts(near, names, weight, near_held, inherited, size)
-    ascend(state, inherited, size, 1)
+    ascend(state, inherited, size, 1, _RHO)
 
     turn, tries = np.empty(width, np.int32), min(attempts(size, at_root), room - size)
     rows, trial = np.empty(len(rest), np.uint64), np.empty(len(rest), np.uint64)
@@ -180,12 +182,16 @@ def improve(
         ):
             names[size], weight[size] = enter(archive, rows), 0
             size += 1
-            ascend(state, size - 1, size, 1)
-    ascend(state, 0, size, _SWEEPS_AFTER)
+            ascend(state, size - 1, size, 1, _RHO)
+    ascend(state, 0, size, _SWEEPS_AFTER, _RHO)
 
     clear(x)
     for k in range(taken, width):
         x[order[k]] = near_x[k] / UNIT
+    if not at_root:  # A greater ρ leaves the rules less overloaded. It comes last, as it makes x jump about.
+        for k in range(width):
+            z[k] = min(max(near_x[k] + _STIFFER * (z[k] - near_x[k]), -LARGEST), LARGEST)
+        ascend(state, 0, size, _SWEEPS_STIFF, _STIFFER * _RHO)
     work = size * (width + count // 12) + tries * width * (12 + 4 * len(rest)) + 4 * count * len(rest)
     find_held(archive, sub.incidence, names, inherited, size, held)
     for i in range(size - 1, -1, -1):
