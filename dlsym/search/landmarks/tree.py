@@ -36,7 +36,7 @@ _SYMMETRIC_QUOTA = SECOND // 60  # Orbits are dropped only between pieces.
 _THREADS_SUFFICE = 2  # For more cores, checking in threads would make them wait for the interpreter's lock.
 _WORTH_A_PROCESS = 2 * SECOND
 _CHECKING_IS_FASTER = 4
-_WORK_A_RULE, _LONGEST_QUOTA = 3000, SECOND // 3  # Starting a piece takes time for each rule.
+_WORK_A_RULE, _LONGEST_QUOTA = 3000, 2 * SECOND // 5  # Starting a piece takes time for each rule.
 _WORTH_A_PIECE = 10_000  # Each step is checked on all the rules of its piece, so far fewer get their own.
 _MOST_KNOWN, _WORK_A_KNOWN_WORD = 3000, 4000
 
@@ -104,8 +104,7 @@ class SearchTree:
                     yield Task(vital(self._locally_checked(*self._unchecked.popleft())), vital(self._checked))
                 elif cluster is None and self._waiting:
                     branch, self._exploring = self._waiting.pop(), self._exploring + 1
-                    least = min(_WORK_A_RULE * len(branch.node.rules), _LONGEST_QUOTA)
-                    run = self._exploration(branch, max(self._search.long_quota, least))
+                    run = self._exploration(branch, self._quota(branch))
                     yield Task(vital(run), vital(partial(self._explored, branch)))
                 elif cluster is not None and not (self._exploring or self._unlinked):
                     yield from self._grow_on(cluster)
@@ -183,6 +182,12 @@ class SearchTree:
 
     def _branch(self, name: tuple[int, int], node: SearchNode) -> _Branch:
         return _Branch(name, *self._orbits.narrowed(node, self.proof.symmetries))
+
+    def _quota(self, branch: _Branch) -> int:
+        """Long pieces waste less, but hold up the heuristics, which matter until the last tree."""
+        last = self.proof.budget == self._search.cost - 1
+        wanted = max(_WORK_A_RULE * len(branch.node.rules), self.work // 8 if last else 0)
+        return max(self._search.long_quota, min(wanted, _LONGEST_QUOTA))
 
     def _exploration(self, branch: _Branch, quota: int) -> Callable[[], Explored]:
         quota = min(quota, _SYMMETRIC_QUOTA) if branch.symmetric else quota
