@@ -4,7 +4,8 @@
 
 Each half has 30 tables of 1,000 to 50,000 rows and 10 to 50 columns, labelled by 4 to 12 rules. A third have
 text columns, and a third three classes. The first six have 1,000 rows and at most 5 rules, and should be
-proved. Times leave out compiling. The exit status is 1 if a target is missed.
+proved. `--half small` has 18 more of that kind. Times leave out compiling.
+The exit status is 1 if a target is missed.
 """
 
 import argparse
@@ -19,6 +20,7 @@ import dlsym
 
 SEEDS = {"tuning": range(30), "held-out": range(1000, 1030)}
 SMALL = 6
+SEEDS["small"] = [thousand + i for thousand in (4000, 5000, 6000) for i in range(SMALL)]
 
 
 class Planted(NamedTuple):
@@ -62,21 +64,21 @@ def main() -> int:
     parser.add_argument("--time-limit", type=float, default=10, metavar="SECONDS", help="for each table (10)")
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
-    recovered = far = unproved = 0
+    seeds, recovered, far, proved = SEEDS[options.half], 0, 0, []
     print("seed", "rows", "columns", "planted", "found", "bound", "recovered after", "seconds", sep="\t")
-    for seed in SEEDS[options.half]:
+    for seed in seeds:
         table, labels, rules, small = planted(seed)
         answer, after = timed(table, labels, rules, time_limit=options.time_limit, jobs=options.jobs)
         found = answer.cost or np.inf
         recovered += found <= rules
         far += found >= 1.5 * rules
-        unproved += small and answer.status != "optimal"
+        proved += [answer.status == "optimal"] * small
         figures = found, answer.lower_bound, f"{after:.1f}", f"{answer.seconds:.1f}"
         print(seed, *table.shape, rules, *figures, sep="\t", flush=True)
-    print(f"no longer than the planted list: {recovered} of 30 (target 27)")
+    print(f"no longer than the planted list: {recovered} of {len(seeds)} (target 90%)")
     print(f"1.5 times as long or more: {far} (target 0)")
-    print(f"small tables proved: {SMALL - unproved} of {SMALL} (target {SMALL})")
-    return int(recovered < 27 or far > 0 or unproved > 0)
+    print(f"small tables proved: {sum(proved)} of {len(proved)} (target all)")
+    return int(10 * recovered < 9 * len(seeds) or far > 0 or not all(proved))
 
 
 def timed(table: pd.DataFrame, labels: np.ndarray, rules: int, **options) -> tuple[dlsym.Answer, float]:

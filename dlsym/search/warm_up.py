@@ -1,6 +1,6 @@
 """Tiny searches on parity, which make numba compile each kind of strategy, or read it from its cache.
 
-On first use the provers and the heuristics take about equally long to compile, so two processes share them.
+On first use two processes share the compiling, each with about half of it.
 """
 
 from fractions import Fraction

@@ -75,6 +75,12 @@ def test_a_piece_that_is_lost_for_lack_of_memory_ends_only_its_tree(monkeypatch,
     assert outcome.out_of_memory and outcome.lower_bound <= optimum <= outcome.cost
 
 
+def test_a_proof_past_the_kernels_limits_leaves_the_best_list(monkeypatch, optimum, caplog):
+    monkeypatch.setattr("dlsym.kernel.lists.landmarks.MAX_CELLS", 100)
+    outcome = search(work_limit=0.1)
+    assert outcome.status is Status.FEASIBLE and outcome.cost >= optimum and "given up" in caplog.text
+
+
 def test_narrow_nodes_get_pieces_of_their_own(monkeypatch, optimum):
     monkeypatch.setattr(tree, "_WORTH_A_PIECE", 0)
     assert search().cost == optimum

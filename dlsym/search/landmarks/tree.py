@@ -9,7 +9,7 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ import numpy as np
 
 from dlsym.core.data.bitsets import first_of_each
 from dlsym.core.documents.certificate import Document
-from dlsym.core.errors import InputError
+from dlsym.core.errors import InputError, LimitError
 from dlsym.core.formulas.decision_list import DecisionList
 from dlsym.core.processes import Delegated, processes
 from dlsym.kernel.lists.landmarks import piece_sets
@@ -62,13 +62,16 @@ class _Done(NamedTuple):
 def _with_check(exploration: Callable[[], Explored], heading: Document, check: _Check) -> _Done:
     explored = exploration()
     piece = {**explored.piece, **heading}
-    return _Done(explored._replace(piece=piece), None if explored.complete else check(piece))
+    checked = None
+    with suppress(LimitError):  # Linking will meet it again, and give the tree up.
+        checked = None if explored.complete else check(piece)
+    return _Done(explored._replace(piece=piece), checked)
 
 
 class SearchTree:
     """`found` is a list within the budget for the pool's groups, once one is met.
 
-    The tree is `overgrown` if the disk or the memory has no room for more of its proof.
+    The tree is `overgrown` if the disk, the memory or the kernel has no room for more of its proof.
     """
 
     def __init__(
@@ -237,7 +240,7 @@ class SearchTree:
             return
         try:
             self.proof.extend(done.explored.piece, done.checked)
-        except OSError as error:
+        except (OSError, LimitError) as error:
             _LOG.warning("the proof of a higher bound is given up, as it cannot be kept: %s", error)
             self.overgrown = True
         if not self.proof.open:

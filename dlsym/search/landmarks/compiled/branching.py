@@ -32,8 +32,11 @@ _WORTH_REVISITING = 0.3  # and one that keeps fewer makes it cheap to bound agai
 
 
 class SearchNode(NamedTuple):
-    """`rules` are the `taken` ones and then the live ones. `x`, `cuts` and their `weight` are where the
-    relaxation starts. The cuts are landmarks, given by their rows, or in compiled code by their names."""
+    """`rules` are the `taken` ones and then the live ones.
+
+    The relaxation starts from `x`, and from `cuts` with a `weight` each. These are landmarks, given by their
+    rows, or in compiled code by their names in the archive.
+    """
 
     number: int
     budget: int

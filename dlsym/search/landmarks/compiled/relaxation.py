@@ -32,8 +32,8 @@ from dlsym.search.simd.vectors import (
 )
 
 _RHO = 2.2
-_STIFFER = 6
-_SWEEPS_BEFORE, _SWEEPS_AFTER, _SWEEPS_STIFF = 4, 8, 4  # Before and after looking for landmarks.
+_SWEEPS_BEFORE, _SWEEPS_AFTER = 4, 8  # Before and after looking for landmarks.
+_SWEEPS_STIFF, _STIFFER = 4, 6  # The last sweeps, and how many times greater their ρ is.
 _LONGEST_STEP, _LONGEST_AT_ROOT = 0.05, 0.02  # A large relaxation that starts from nothing would oscillate.
 _STALE = 1.35  # The root keeps a weightless landmark with less Σx than this. A node leaves it to the archive.
 _RECALLED = 0.88  # One with less Σx than this comes back from there,
