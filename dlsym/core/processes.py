@@ -25,6 +25,10 @@ T = TypeVar("T")
 SECONDS_ALONE = 2.0
 """A job that takes less CPU time would not repay the start of a process."""
 _SECONDS_BETWEEN_LOOKS = 0.1
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # loky would take a large job for a leak, and warn the user of it.
+}
 
 
 class Pool(Protocol):
@@ -51,7 +55,7 @@ class Processes:
 
         self.window = 4 * jobs
         self._executor = ProcessPoolExecutor(
-            jobs, initializer=_serve, initargs=(function, os.getpid()), env={"OPENBLAS_NUM_THREADS": "1"}
+            jobs, initializer=_serve, initargs=(function, os.getpid()), env=_ENVIRONMENT
         )
         self._started = threading.Event()
         threading.Thread(target=self._start).start()  # No interrupt can stop that thread halfway.

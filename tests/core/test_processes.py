@@ -1,12 +1,14 @@
 import os
 import subprocess
 import sys
+import time
+from contextlib import closing
 
 import psutil
 import pytest
 
 from dlsym.core import processes as module
-from dlsym.core.processes import mapped, processes, using
+from dlsym.core.processes import Processes, mapped, processes, using
 
 
 @pytest.fixture(autouse=True)
@@ -35,6 +37,19 @@ def test_a_worker_that_dies_leaves_the_work_here():
 
     with using(processes(2)), mapped(fatal_elsewhere, range(20)) as results:
         assert list(results) == [(i, -i) for i in range(20)]
+
+
+def test_a_worker_that_grows_is_not_taken_for_a_leak(monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_MEMORY_LEAK_SIZE", "1e6")
+    hoard = []
+
+    def growing(seconds):
+        hoard.append(b"x" * 10**7)
+        time.sleep(seconds)  # loky measures a worker once a second.
+        return os.getpid()
+
+    with closing(Processes(growing, 1)) as pool:
+        assert len({pool.submit(seconds).result() for seconds in (0, 1.1, 0)}) == 1
 
 
 def test_a_pool_that_cannot_start_leaves_the_work_here():
