@@ -5,7 +5,7 @@ the operators & | ^ << >> ~ on words, + - * / on floats, and + - on shorts, whic
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
@@ -98,15 +98,16 @@ def _masked(builder: Any, bits: Any, vector: Any) -> Any:
     count = vector.type.count
     if _HAS_MASK_REGISTERS:
         flags = builder.bitcast(bits, ir.VectorType(ir.IntType(1), count))
-    else:  # LLVM might take the bits apart one by one, which is several times slower.
-        own = ir.VectorType(ir.IntType(BLOCK // count), count)([1 << lane % 16 for lane in range(count)])
-        if count == LANES:
-            copies = _splat(builder, builder.zext(bits, _I32))
-        else:
-            halves = builder.bitcast(bits, ir.VectorType(ir.IntType(16), 2))
-            copies = builder.shuffle_vector(halves, halves, ir.VectorType(_I32, count)([0] * 16 + [1] * 16))
-        flags = builder.icmp_unsigned("==", builder.and_(copies, own), own)
-    return builder.select(flags, vector, vector.type(None))
+        return builder.select(flags, vector, vector.type(None))
+    # LLVM might take the bits apart one by one, which is several times slower.
+    copies = _splat(builder, builder.zext(bits, _I32))
+    own = copies.type([1 << lane for lane in range(LANES)])
+    if count == SHORTS:  # Each takes its byte from the copy in its own 128 bits, as no shuffle is faster.
+        copies = builder.bitcast(copies, ir.VectorType(ir.IntType(8), 64))
+        copies = _lanes(builder, copies, copies, [byte // 16 * 17 for byte in range(64)])
+        own = copies.type([1 << byte // 2 % 8 for byte in range(64)])
+    kept = builder.sext(builder.icmp_unsigned("==", builder.and_(copies, own), own), own.type)
+    return builder.bitcast(builder.and_(kept, builder.bitcast(vector, own.type)), vector.type)
 
 
 def _greater(builder: Any, a: Any, b: Any) -> Any:
@@ -144,7 +145,7 @@ def _flags(builder: Any, flags: Any) -> Any:
     return builder.zext(builder.bitcast(flags, ir.IntType(flags.type.count)), ir.IntType(64))
 
 
-def _lanes(builder: Any, a: Any, b: Any, places: range) -> Any:
+def _lanes(builder: Any, a: Any, b: Any, places: Sequence[int]) -> Any:
     return builder.shuffle_vector(a, b, ir.VectorType(_I32, len(places))(list(places)))
 
 
