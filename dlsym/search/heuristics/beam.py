@@ -5,7 +5,9 @@ fewest pairs of differently labelled rows. It builds lists from the front, and s
 than local search, which then polishes them. The search is repeated with ever wider beams.
 """
 
+import math
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlsym.core.data.bitsets import Bitsets, first_of_each, pack, sizes
+from dlsym.core.formulas.decision_list import DecisionList
 from dlsym.search.heuristics.compiled.successors import best_successors, incidence_of
 from dlsym.search.landmarks.rule_pool import RulePool, RulePools
 from dlsym.search.runtime.schedule import Steps, compute
@@ -20,7 +23,9 @@ from dlsym.search.state import ExactSearch
 
 _WIDTHS = (4, 32, 128, 512, 2048, 8192, 32768)
 _MOVES = 6
+_LONG_LIST = 50
 _MOST_WORDS = 1 << 26
+_WORDS_A_STEP = 1 << 26
 
 
 class _Layer(NamedTuple):
@@ -39,45 +44,65 @@ def beam_search(search: ExactSearch, pools: RulePools) -> Steps[None]:
     for width in _WIDTHS:
         size = width * _MOVES * len(pool.problem.everything) * len(search.groups.classes)
         if size * int(pool.rules.cost.max()) <= _MOST_WORDS:
-            yield from _Beam(search, pool, incidence, width).run()
+            beam = _Beam(pool, incidence, width)
+            while beam.spent < search.cost:
+                quota = search.long_quota if len(search.best) > _LONG_LIST else search.quota
+                found = yield from compute(partial(beam.advance, search.cost, quota))
+                if found is not None:
+                    search.offer(found)
 
 
 class _Beam:
-    def __init__(self, search: ExactSearch, pool: RulePool, incidence: Bitsets, width: int) -> None:
-        self._search, self._pool, self._incidence, self._width = search, pool, incidence, width
-        self._outside = pool.problem.outside
-        self._majority = pack(search.groups.allowed.argmax(axis=1) == np.arange(len(self._outside))[:, None])
+    """`spent` is the cost of the states that are being expanded, and infinite once the beam has ended."""
+
+    def __init__(self, pool: RulePool, incidence: Bitsets, width: int) -> None:
+        self._pool, self._incidence, self._width = pool, incidence, width
+        self._outside, allowed = pool.problem.outside, pool.rules.groups.allowed
+        self._majority = pack(allowed.argmax(axis=1) == np.arange(len(self._outside))[:, None])
         self._parents: list[int] = []
         self._rules: list[int] = []
+        self._found: DecisionList | None = None
+        self._steps = self._expansions()
+        self.spent = 0.0
 
-    def run(self) -> Steps[None]:
+    def advance(self, to_beat: int, quota: int) -> tuple[DecisionList | None, int]:
+        """Return the list, if the beam has reached one, and the work done."""
+        work = 0
+        while work < quota and self.spent < to_beat:
+            work += next(self._steps, 0)
+        return self._found, work
+
+    def _expansions(self) -> Iterator[int]:
+        """Yield the work of each step."""
         start = _Layer(self._pool.problem.everything[None], np.array([-1]), np.array([-1]))
         frontier: dict[int, list[_Layer]] = defaultdict(list, {0: [start]})
-        while frontier and (spent := min(frontier)) < self._search.cost:
-            states, others = yield from compute(partial(self._best_of, frontier.pop(spent)))
+        batch = max(1, _WORDS_A_STEP // self._incidence.size)
+        while frontier:
+            self.spent = spent = min(frontier)
+            states, others, work = self._best_of(frontier.pop(spent))
+            yield work
             first = len(self._parents)
             self._parents += states.parent.tolist()
             self._rules += states.rule.tolist()
             if not others.all():
-                finished = first + int(others.min(axis=1).argmin())
-                self._search.offer(self._pool.ordered(self._path(finished)))
-                return
-            batch = max(1, self._search.quota // (self._incidence.size // 4))
+                self._found = self._pool.ordered(self._path(first + int(others.min(axis=1).argmin())))
+                break
             for i in range(0, len(others), batch):
-                expand = partial(self._children, states.rows[i : i + batch], others[i : i + batch], first + i)
-                children = yield from compute(expand)
+                children, work = self._children(states.rows[i : i + batch], others[i : i + batch], first + i)
                 for cost, reached in children.items():
                     frontier[spent + cost].append(reached)
+                yield work
+        self.spent = math.inf
 
-    def _best_of(self, candidates: list[_Layer]) -> tuple[tuple[_Layer, NDArray[np.int64]], int]:
-        """The best distinct states, and how many rows of each do not allow each class."""
+    def _best_of(self, candidates: list[_Layer]) -> tuple[_Layer, NDArray[np.int64], int]:
+        """The best distinct states, how many rows of each do not allow each class, and the work done."""
         rows, parent, rule = map(np.concatenate, zip(*candidates, strict=True))
         counts = np.array([sizes(rows & members) for members in self._majority])
         kept = np.argsort(counts.sum(axis=0) ** 2 - (counts**2).sum(axis=0), kind="stable")[: 4 * self._width]
         kept = kept[first_of_each(rows[kept])[: self._width]]
         others = np.column_stack([sizes(rows[kept] & members) for members in self._outside])
         best = _Layer(rows[kept], parent[kept], rule[kept])
-        return (best, others), 200_000 + 30 * counts.size * rows.shape[1]
+        return best, others, 200_000 + 30 * counts.size * rows.shape[1]
 
     def _children(
         self, rows: Bitsets, others: NDArray[np.int64], first: int

@@ -23,7 +23,7 @@ from dlsym.search.runtime.schedule import Steps, compute
 from dlsym.search.state import ExactSearch
 
 _NARROWEST = 3
-_MOST_RULES = 30_000
+_MOST_RULES, _LONGEST_FOR_SUBSETS = 30_000, 60
 _ROOT_ROUNDS = 25
 
 
@@ -33,8 +33,9 @@ def replace_windows(search: ExactSearch, pools: RulePools) -> Steps[None]:
 
 
 def replace_subsets(search: ExactSearch, pools: RulePools) -> Steps[None]:
-    """Every rule of the pool is live in these trees, so it must be small."""
-    while search.work < SECOND // 10:  # Most tables are solved before the first tree would be.
+    """Each tree has the whole pool live and runs most of the list at every step, so both must be small."""
+    # Most tables are solved before the first tree would be.
+    while search.work < SECOND // 10 or len(search.best) > _LONGEST_FOR_SUBSETS:
         yield None
     if (pool := (yield from pools.whole_when_due())) is not None and len(pool.rules.cost) <= _MOST_RULES:
         yield from _walk_on(search, pool, Subsets(pool, search.seed()))

@@ -64,6 +64,23 @@ def test_a_heuristic_for_lists_that_fit_reaches_the_optimum(name, measure, funct
     assert search.cost == least and fits(search.best, sample)
 
 
+def test_the_beam_builds_a_long_list_in_fewer_turns_than_it_has_rules():
+    """It gets one turn in each round of the strategies, however little that turn does."""
+    search = from_minterms(truth_table(8, lambda x: sum(x) >= 4), Measure.RULES)
+    search.budget.charge(SECOND // 2)
+    first, steps, turns = search.best, beam_search(search, RulePools(search)), 0
+    while search.best is first:
+        task = next(steps)
+        task.finish(task.run())
+        turns += 1
+    assert turns < 5 and len(search.best) > 10
+
+
+def test_subsets_leave_a_long_list_alone():
+    search = from_minterms(truth_table(7, lambda x: sum(x) % 2), Measure.RULES)
+    assert next(EXACT["subsets"](search)) is None
+
+
 def test_polishing_a_part_of_the_rows_takes_in_those_that_its_lists_miss(monkeypatch):
     monkeypatch.setattr(row_weighting, "_FIRST_PART", 6)
     sample = truth_table(6, lambda x: x[0] & x[1] | x[2] & x[3] | x[4] & x[5])

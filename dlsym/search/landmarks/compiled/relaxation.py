@@ -192,7 +192,7 @@ def improve(
         for k in range(width):
             z[k] = min(max(near_x[k] + _STIFFER * (z[k] - near_x[k]), -LARGEST), LARGEST)
         ascend(state, 0, size, _SWEEPS_STIFF, _STIFFER * _RHO)
-    work = size * (width + count // 12) + tries * width * (12 + 4 * len(rest)) + 4 * count * len(rest)
+    work = size * (width + count // 12) + 16 * tries * width + 3 * near.visits[0] // 2 + 4 * count * len(rest)
     find_held(archive, sub.incidence, names, inherited, size, held)
     for i in range(size - 1, -1, -1):
         if weight[i] == 0 and (mass[i] > _STALE or not at_root):

@@ -41,13 +41,17 @@ class Problem(NamedTuple):
 
 
 class Subproblem(NamedTuple):
-    """Some rules, by position, of which the first `taken` are in the list. The rest is scratch space."""
+    """Some rules, by position, of which the first `taken` are in the list.
+
+    `visits[0]` counts how often `propagate` has looked a row up in a block. The rest is scratch space.
+    """
 
     good: Array
     outside: Array
     rules: Array
     taken: int
     incidence: Array
+    visits: Array
     admitted: Array
     ready: Array
     members: Array
@@ -61,8 +65,10 @@ def new_subproblem(problem: Problem, rules: Array, taken: int) -> Subproblem:
     fill_incidence(incidence, problem.good, problem.bad, rules)
     admitted, ready = np.empty(WORDS * len(incidence), np.uint64), np.empty(WORDS * len(incidence), np.uint64)
     members, essential = np.empty(64 * words, np.int32), np.empty(words, np.uint64)
+    visits = np.empty(1, np.int64)
+    clear(visits)
     sub = Subproblem(
-        problem.good, problem.outside, rules, taken, incidence, admitted, ready, members, essential
+        problem.good, problem.outside, rules, taken, incidence, visits, admitted, ready, members, essential
     )
     _admit_only_taken(sub)
     return sub
@@ -86,6 +92,7 @@ def propagate(sub: Subproblem, rows: Array, blocks: int) -> bool:
             if not left:
                 return False
         count, moved = list_members(rows, sub.members), False
+        sub.visits[0] += count * (blocks + 1)
         for block in range(blocks):
             ready = applicable(sub.incidence, block, sub.members, count)
             store(sub.ready, (WORDS * block,), ready)
