@@ -26,7 +26,7 @@ from dlsym.search.landmarks.compiled import archive
 from dlsym.search.runtime import cluster
 from dlsym.search.runtime.budget import SECOND
 from dlsym.search.runtime.loading import loading
-from dlsym.search.runtime.schedule import Workers
+from dlsym.search.runtime.schedule import Workers, local_workers
 from dlsym.search.state import Search
 from tests.kernel.mutation import FIXTURES
 
@@ -78,7 +78,8 @@ def test_a_piece_that_is_lost_for_lack_of_memory_ends_only_its_tree(monkeypatch,
 def test_a_proof_past_the_kernels_limits_leaves_the_best_list(monkeypatch, optimum, caplog):
     monkeypatch.setattr("dlsym.kernel.lists.landmarks.MAX_CELLS", 100)
     outcome = search(work_limit=0.1)
-    assert outcome.status is Status.FEASIBLE and outcome.cost >= optimum and "given up" in caplog.text
+    assert outcome.status is Status.FEASIBLE and outcome.cost >= optimum
+    assert 1 <= caplog.text.count("given up") <= 2, "at the root, and for the first budget beyond it"
 
 
 def test_narrow_nodes_get_pieces_of_their_own(monkeypatch, optimum):
@@ -299,6 +300,23 @@ def test_a_failed_cluster_leaves_the_work_here(monkeypatch, optimum, caplog):
     monkeypatch.setattr(tree, "_WORTH_SENDING", 0)
     assert search(cluster=Workers(Gone(), 4)).lower_bound == optimum
     assert "the cluster failed" in caplog.text
+
+
+def test_a_piece_from_a_cluster_that_cannot_be_checked_ends_its_tree(monkeypatch):
+    trees = []
+
+    def without_memory(self, *_):
+        def check():
+            trees.append(self)
+            raise MemoryError
+
+        return check
+
+    monkeypatch.setattr(tree, "_WORTH_SENDING", -1)
+    monkeypatch.setattr(tree.SearchTree, "_locally_checked", without_memory)
+    with local_workers(1) as workers:
+        assert search(cluster=workers, work_limit=0.1).out_of_memory
+    assert trees and all(each.overgrown for each in trees)
 
 
 def test_a_faulty_worker_makes_no_false_proof(monkeypatch, optimum, caplog):

@@ -45,9 +45,10 @@ def beam_search(search: ExactSearch, pools: RulePools) -> Steps[None]:
         size = width * _MOVES * len(pool.problem.everything) * len(search.groups.classes)
         if size * int(pool.rules.cost.max()) <= _MOST_WORDS:
             beam = _Beam(pool, incidence, width)
+            steps = beam.expansions()
             while beam.spent < search.cost:
                 quota = search.long_quota if len(search.best) > _LONG_LIST else search.quota
-                found = yield from compute(partial(beam.advance, search.cost, quota))
+                found = yield from compute(partial(beam.advance, steps, search.cost, quota))
                 if found is not None:
                     search.offer(found)
 
@@ -62,17 +63,16 @@ class _Beam:
         self._parents: list[int] = []
         self._rules: list[int] = []
         self._found: DecisionList | None = None
-        self._steps = self._expansions()
         self.spent = 0.0
 
-    def advance(self, to_beat: int, quota: int) -> tuple[DecisionList | None, int]:
-        """Return the list, if the beam has reached one, and the work done."""
+    def advance(self, steps: Iterator[int], to_beat: int, quota: int) -> tuple[DecisionList | None, int]:
+        """Take some of its `expansions`. Return the list, if it has reached one, and the work done."""
         work = 0
         while work < quota and self.spent < to_beat:
-            work += next(self._steps, 0)
+            work += next(steps, 0)
         return self._found, work
 
-    def _expansions(self) -> Iterator[int]:
+    def expansions(self) -> Iterator[int]:
         """Yield the work of each step."""
         start = _Layer(self._pool.problem.everything[None], np.array([-1]), np.array([-1]))
         frontier: dict[int, list[_Layer]] = defaultdict(list, {0: [start]})

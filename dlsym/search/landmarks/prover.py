@@ -125,15 +125,16 @@ def _deepen(
         left = search.cost - 1 - refuted
         # The last tree but one is skipped, if the last may well be finished and the list has long stood.
         room = 4 * search.budget.remaining
-        skipping = left == 2 * stride and last * growth**left < room and 2 * search.improved_at < search.work
+        hopeful = left == 2 * stride and 0 < last * growth**left < room
+        skipping = hopeful and 2 * search.improved_at < search.work
         budget = refuted + (left if left < 2 * stride or skipping else stride)
         tree = root.tree(unfinished or LandmarkProof(root.rules, budget, root.orbits.symmetries))
         search.tree, unfinished, budget = tree.proof, None, tree.proof.budget
         yield from tree.grow()
-        if tree.overgrown:
-            break
         if tree.found is not None and search.offer(tree.found).size:
             return tree.found
+        if tree.overgrown:
+            break
         if not tree.proof.open:
             if last:
                 growth = max(tree.work / last, 1.01) ** (1 / max(1, budget - refuted))

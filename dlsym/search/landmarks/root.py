@@ -26,6 +26,7 @@ class RootRelaxation:
         everything = np.arange(len(self.rules.cost), dtype=np.int32)
         self._node = pool.node(0, everything[:0], everything)
         self._bounds = [0.0]  # The best so far, after each call of `relax`.
+        self._overgrown = False
 
     @property
     def value(self) -> float:
@@ -52,8 +53,10 @@ class RootRelaxation:
 
     def _certify(self) -> Steps[None]:
         budget = min(math.ceil(self.value * 0.998), self._search.cost) - 1
-        if budget >= self._search.ledger.lower_bound:
-            yield from self.tree(LandmarkProof(self.rules, budget)).grow()
+        if budget >= self._search.ledger.lower_bound and not self._overgrown:
+            tree = self.tree(LandmarkProof(self.rules, budget))
+            yield from tree.grow()
+            self._overgrown = tree.overgrown
 
 
 def _rising(bounds: list[float], gain: float, enough: int) -> bool:

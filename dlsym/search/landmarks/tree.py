@@ -164,7 +164,8 @@ class SearchTree:
             self._waiting.append(branch)
             return 0
 
-        return Task(run, finish)
+        vital = self._vital()
+        return Task(vital(run), vital(finish))
 
     def _leave_cluster(self, error: Exception) -> None:
         if self._search.cluster is not None:
@@ -228,7 +229,7 @@ class SearchTree:
         """`origin` is the piece's number in the proof."""
         piece, left, complete, work = explored
         self.work += work
-        if complete and self._wanted:
+        if complete and self.found is None and self.proof.budget < self._search.cost:
             self.found = self._pool.ordered(left[-1].rules[: left[-1].taken])
         elif self._wanted:
             known = np.concatenate([piece_sets(piece, self._pool.problem.everything), self._known])
