@@ -20,6 +20,12 @@ def test_no_two_classes_share_a_name():
     assert [name for name, count in names.items() if count > 1] == []
 
 
+def test_no_pattern_repeats_a_group_possessively():
+    """Python before 3.11.5, as in Debian 12, matches that wrongly. An atomic group does the same job."""
+    files = [*(ROOT / "dlsym").rglob("*.py"), *(ROOT / "dlsym").rglob("*.lark")]
+    assert [path.name for path in files if re.search(r"\)[*+?]\+", path.read_text("utf-8"))] == []
+
+
 def test_the_manual_lists_every_name_and_command(cli):
     api, commands = ((ROOT / "docs" / page).read_text("utf-8") for page in ("api.md", "commands.md"))
     assert [name for name in dir(dlsym) if f"`{name}" not in api.replace("dlsym.", "")] == []

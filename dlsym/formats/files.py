@@ -27,7 +27,7 @@ COMPRESSED_SUFFIX = r"(?:\.(?:gz|bz2|xz|zst|zip))?"
 # Unicode shows itself. The code pages cannot be told apart on a few words, so only the commonest is tried.
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _TRIED = (*_UNICODE, "cp1252")
-_FOREIGN_WORD = re.compile(r"(?<![0-9A-Za-z])[0-9A-Za-z]*+[^\0-\x7f](?:\w|[^\0-\x7f])*+")
+_FOREIGN_WORD = re.compile(r"(?<![0-9A-Za-z])[0-9A-Za-z]*+[^\0-\x7f][\w\x80-\U0010ffff]*+")
 
 
 class Decoded(NamedTuple):

@@ -10,12 +10,12 @@ from dlsym.formats.tables.grid import Request, declared_table
 from dlsym.formats.tables.header import Line
 from dlsym.formats.tables.table import Table
 
-_START = re.compile(r"(?:\s++|%[^\r\n]*+)*+@relation\b", re.IGNORECASE)
-_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_START = re.compile(r"(?>(?:\s++|%[^\r\n]*+)*)@relation\b", re.IGNORECASE)
+_QUOTED = r"""'(?>(?:[^'\\]++|\\.)*)'|"(?>(?:[^"\\]++|\\.)*)\""""
 _WORD = rf"""(?:{_QUOTED}|[^\s,{{}}'"]++)"""
-_UNCOMMENTED = re.compile(rf"""(?:{_QUOTED}|[^%'"]++|(?<=[^\s}}'"])%)*+(?=%)""")
+_UNCOMMENTED = re.compile(rf"""(?>(?:{_QUOTED}|[^%'"]++|(?<=[^\s}}'"])%)*)(?=%)""")
 _ATTRIBUTE = re.compile(
-    rf"@attribute\s+({_WORD})\s*(?:(\{{\s*+{_WORD}(?:\s*+,\s*+{_WORD})*+\s*+\}})|(string)"
+    rf"@attribute\s+({_WORD})\s*(?:(\{{\s*+{_WORD}(?>(?:\s*+,\s*+{_WORD})*)\s*+\}})|(string)"
     r"|(?:numeric|real|integer|date)\b.*)",
     re.IGNORECASE,
 )

@@ -15,9 +15,9 @@ SEPARATORS = [",", ";", "\t", "|"]
 SNIFFED_LINES = 30
 SNIFFED_CHARACTERS = 20_000
 
-_QUOTED_CELL = re.compile(r'(?<![^\s,;|])"(?:[^"\\]|\\.|"")*+"')
+_QUOTED_CELL = re.compile(r'(?<![^\s,;|])"(?>(?:[^"\\]++|\\.|"")*)"')
 _WRITE_TABLE = re.compile(r'"[^"]*+"(?: "|\r?\n"[^"]*+" [^\s,;|])')
-_HALF_QUOTED_CELL = re.compile(r'(?<![^\t\r\n]) *+"(?!(?:[^"\t\r\n]|"")*+"(?![^\t\r\n]))')
+_HALF_QUOTED_CELL = re.compile(r'(?<![^\t\r\n]) *+"(?!(?>(?:[^"\t\r\n]++|"")*)"(?![^\t\r\n]))')
 
 
 def delimited_table(text: str, request: Request) -> Table:
