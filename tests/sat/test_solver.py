@@ -143,7 +143,7 @@ def test_threads_get_equal_proofs():
 
 
 INTERRUPTED = """
-import os, signal, subprocess
+import os, subprocess
 from dlsym import sat
 from dlsym.core.deadline import Deadline
 from tests.sat.formulas import pigeonhole
@@ -152,7 +152,6 @@ def solve_until_ctrl_c(deadline):
     with subprocess.Popen(["sh", "-c", f"sleep 0.2; kill -INT {os.getpid()}"]):
         return sat.solve(pigeonhole(14), deadline)
 
-signal.signal(signal.SIGINT, signal.default_int_handler)
 for _ in range(2):
     try:
         solve_until_ctrl_c(Deadline(20))
