@@ -13,7 +13,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# A shell starts a background job with Ctrl-C ignored, and dlsym respects that. The tests of interrupts need it heard.
+# A shell starts a background job with Ctrl-C ignored, but the tests of interrupts need it heard.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
