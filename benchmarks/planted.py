@@ -3,8 +3,8 @@
     python benchmarks/planted.py --half held-out --time-limit 10 --jobs 2
 
 Each half has 30 tables of 1,000 to 50,000 rows and 10 to 50 columns, labelled by 4 to 12 rules. A third have
-text columns, and a third three classes. The first six have 1,000 rows and at most 5 rules, and should be
-proved. `--half small` has 18 more of that kind. Times leave out compiling.
+text columns, and a third three classes. Those of 1,000 rows and at most 5 rules should be proved. The first
+six are of that kind, and `--half small` has 18 more. Times leave out compiling.
 The exit status is 1 if a target is missed.
 """
 
@@ -27,7 +27,6 @@ class Planted(NamedTuple):
     table: pd.DataFrame
     labels: np.ndarray
     rules: int
-    small: bool
 
 
 def planted(seed: int) -> Planted:
@@ -42,7 +41,7 @@ def planted(seed: int) -> Planted:
         labels[(labels < 0) & first & second] = label
         label = (label + random.integers(1, classes)) % classes
     labels[labels < 0] = label
-    return Planted(pd.DataFrame({f"x{i}": values for i, values in enumerate(columns)}), labels, rules, small)
+    return Planted(pd.DataFrame({f"x{i}": values for i, values in enumerate(columns)}), labels, rules)
 
 
 def column(random: np.random.Generator, rows: int, text: bool) -> np.ndarray:
@@ -67,12 +66,13 @@ def main() -> int:
     seeds, recovered, far, proved = SEEDS[options.half], 0, 0, []
     print("seed", "rows", "columns", "planted", "found", "bound", "recovered after", "seconds", sep="\t")
     for seed in seeds:
-        table, labels, rules, small = planted(seed)
+        table, labels, rules = planted(seed)
         answer, after = timed(table, labels, rules, time_limit=options.time_limit, jobs=options.jobs)
         found = answer.cost or np.inf
         recovered += found <= rules
         far += found >= 1.5 * rules
-        proved += [answer.status == "optimal"] * small
+        if len(table) <= 1000 and rules <= 5:
+            proved.append(answer.status == "optimal")
         figures = found, answer.lower_bound, f"{after:.1f}", f"{answer.seconds:.1f}"
         print(seed, *table.shape, rules, *figures, sep="\t", flush=True)
     print(f"no longer than the planted list: {recovered} of {len(seeds)} (target 90%)")
